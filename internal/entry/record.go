@@ -1,0 +1,28 @@
+package entry
+
+// A Record is an entry on its way from the parser to the miner and the store. Its slices
+// point into the parser's buffers, so that the hot path allocates nothing per line.
+// All of them hold valid UTF-8.
+type Record struct {
+	// Line is the entry's first line, from 1. Lines counts its physical lines.
+	Line  int64
+	Lines int32
+	Time  Time
+	Level Level
+
+	Component, Node, Service, RequestID []byte
+
+	// HTTPStatus is 0 where the line has none.
+	HTTPStatus int32
+	LatencyMS  float64
+	HasLatency bool
+
+	// Text is the original: its lines joined by "\n", without the last line ending.
+	Text []byte
+	// Body is what a reader should see: Text without colour codes, redraws, and container or
+	// CI framing, split records joined. A structured record's error and stack trace are decoded
+	// onto lines after the first. Where nothing but a prefix differs, Body is a slice of Text.
+	Body []byte
+	// Message is the first line without its header, and a slice of Body wherever it stands there.
+	Message []byte
+}
