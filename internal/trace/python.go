@@ -1,0 +1,127 @@
+package trace
+
+import "strings"
+
+var (
+	// pythonLinks announce the next traceback of a chain.
+	pythonLinks = []string{
+		"During handling of the above exception, another exception occurred",
+		"The above exception was the direct cause of the following exception",
+	}
+	// pythonNotes start the unindented lines that drivers add to an exception's message.
+	pythonNotes = []string{"[SQL: ", "[parameters: ", "(Background on this error", "DETAIL: ", "HINT: ", "LINE "}
+)
+
+func startsPython(text string) bool {
+	_, text, _ = cutGutter(0, text)
+	return isPythonHeading(text) || pythonFrame(text).role == frame
+}
+
+func isPythonHeading(text string) bool {
+	switch text {
+	case "Traceback (most recent call last):", "Exception Group Traceback (most recent call last):", "Stack (most recent call last):":
+		return true
+	}
+	return isThreadHeading(text)
+}
+
+// isThreadHeading recognises the heading of each thread that a crashed interpreter dumps.
+func isThreadHeading(text string) bool { return strings.HasSuffix(text, " (most recent call first):") }
+
+func (r *reader) readPython(indent int, text string) part {
+	indent, text, boxed := cutGutter(indent, text)
+	r.group = r.group || boxed
+	if p := pythonFrame(text); p.role == frame {
+		if r.last.isException() && !r.chained && !boxed {
+			return part{}
+		}
+		r.indent, r.chained = indent, false
+		return p
+	}
+	inFrames := r.last == frame || r.last == location
+	switch {
+	case text == "", r.group && strings.HasPrefix(text, "+-"):
+		return part{role: filler}
+	case hasAnyPrefix(text, pythonLinks):
+		r.chained = true
+		return part{role: filler}
+	case isPythonHeading(text):
+		return fillerIf(!r.frames || r.chained || boxed || isThreadHeading(text))
+	case inFrames && indent > r.indent && r.last == frame:
+		return part{role: location}
+	case inFrames && indent > r.indent, strings.HasPrefix(text, "[Previous line repeated "):
+		return part{role: filler}
+	}
+	if name := pythonException(text); name != "" && (inFrames && r.blanks == 0 || boxed || r.chained) {
+		return part{role: r.placePython(name, boxed), name: name, text: text}
+	}
+	switch {
+	case r.last == frame && r.indent == 0 && r.blanks == 0:
+		// Something on the way, such as syslog, has removed the indents.
+		return part{role: location}
+	case boxed:
+		return part{role: filler}
+	case r.last.isException() && r.blanks == 0:
+		r.loose = hasAnyPrefix(text, pythonNotes)
+		return r.moreMessage(indent - max(r.indent-2, 0))
+	}
+	return fillerIf(!r.frames && strings.HasPrefix(text, "Python runtime state: "))
+}
+
+// placePython orders a chain, which Python prints from the deepest cause outwards.
+// A group is printed before its members, of which the first stands for the rest.
+func (r *reader) placePython(name string, boxed bool) role {
+	switch {
+	case strings.HasSuffix(name, "ExceptionGroup") && (r.last != outer || !boxed):
+		return outer
+	case strings.HasSuffix(name, "ExceptionGroup"):
+		return aside
+	case !r.causes:
+		r.causes = true
+		return raised
+	case boxed:
+		return aside
+	default:
+		return outer
+	}
+}
+
+// cutGutter removes the "| " that runs down the side of an exception group.
+func cutGutter(indent int, text string) (int, string, bool) {
+	if text != "|" && !strings.HasPrefix(text, "| ") && !strings.HasPrefix(text, "+ Exception Group ") {
+		return indent, text, false
+	}
+	indent, text = splitIndent(text[min(2, len(text)):])
+	return indent, text, true
+}
+
+// pythonFrame reads `File "/app/x.py", line 3, in main`.
+func pythonFrame(text string) part {
+	rest, ok := strings.CutPrefix(text, `File "`)
+	if !ok {
+		return part{}
+	}
+	file, rest, ok := strings.Cut(rest, `", line `)
+	// OCaml reports its errors as `File "x.ml", line 3, characters 1-5:`.
+	if !ok || strings.HasSuffix(rest, ":") {
+		return part{}
+	}
+	_, name, _ := strings.Cut(rest, " in ")
+	return part{role: frame, name: name, file: file}
+}
+
+// pythonException returns the type in the line that ends a traceback. Any name will do, as
+// in "KeyboardInterrupt" or "socket.timeout: timed out".
+func pythonException(text string) string {
+	name := typeName(text)
+	if rest, local := strings.CutPrefix(text[len(name):], "<locals>"); local {
+		name = text[:len(text)-len(rest)+len(typeName(rest))]
+	}
+	if name == "" || isDigit(name[0]) || len(name) < len(text) && text[len(name)] != ':' {
+		return ""
+	}
+	if span(name, isLower) == len(name) && len(name) >= len(text)-1 {
+		return "" // source, such as "raise" or "try:"
+	}
+	return name
+}
