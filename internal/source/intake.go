@@ -1,0 +1,111 @@
+package source
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+	"sync/atomic"
+	"syscall"
+)
+
+// readWithoutWaiting keeps an open from hanging on a pipe that has taken a listed file's place.
+const readWithoutWaiting = os.O_RDONLY | syscall.O_NONBLOCK
+
+// An intake counts the bytes taken from a file or stream, as the measure of progress and of expansion.
+type intake struct {
+	taken atomic.Int64
+	// share is how much of the plan's size is this file's.
+	share    int64
+	progress *atomic.Int64
+}
+
+func (in *intake) add(n int64) {
+	after := in.taken.Add(n)
+	in.progress.Add(min(after, in.share) - min(after-n, in.share))
+}
+
+func (w *walker) beginIntake(share int64) *intake {
+	w.outermost = &intake{share: share, progress: &w.plan.progress}
+	for i := range w.layers {
+		w.layers[i].expanded = 0
+	}
+	return w.outermost
+}
+
+// readFile reads a regular file up to the size that it has when opened.
+func (w *walker) readFile(it item, dir opener, name string, listedSize int64) error {
+	in := w.beginIntake(listedSize)
+	defer in.add(listedSize) // What was not read is done with too.
+
+	f, err := dir.OpenFile(name, readWithoutWaiting, 0)
+	if err != nil {
+		return err
+	}
+	defer f.Close()
+	info, err := f.Stat()
+	if err != nil {
+		return err
+	}
+	if info.Mode()&specialModes != 0 {
+		return specialGap(info.Mode())
+	}
+	it.modTime = info.ModTime()
+	return w.peel(it, io.NewSectionReader(&diskFile{w.ctx, f, info.Size(), in}, 0, info.Size()))
+}
+
+// A diskFile is an open file that had size bytes.
+type diskFile struct {
+	ctx    context.Context
+	file   *os.File
+	size   int64
+	intake *intake
+}
+
+func (d *diskFile) ReadAt(p []byte, offset int64) (int, error) {
+	if err := d.ctx.Err(); err != nil {
+		return 0, err
+	}
+	n, err := d.file.ReadAt(p, offset)
+	d.intake.add(int64(n))
+	if errors.Is(err, io.EOF) {
+		// The files of /sys end before their stated size without having shrunk.
+		if info, err := d.file.Stat(); err == nil && info.Size() < d.size {
+			return n, errShrank
+		}
+	}
+	return n, err
+}
+
+// readStream reads what has no size. Opening and reading it may block for ever, so they are
+// left to a goroutine that the walk need not wait for.
+func (w *walker) readStream(it item, open func() (io.ReadCloser, error)) error {
+	in := w.beginIntake(0)
+	r, pipe := io.Pipe()
+	defer r.Close()
+	release := context.AfterFunc(w.ctx, func() { r.Close() })
+	defer release()
+
+	go func() {
+		stream, err := open()
+		if err == nil {
+			_, err = io.Copy(intakeWriter{pipe, in}, stream)
+			stream.Close()
+		}
+		if err != nil {
+			err = reason("unreadable: " + withoutPath(err).Error())
+		}
+		pipe.CloseWithError(err)
+	}()
+	return w.peel(it, r)
+}
+
+type intakeWriter struct {
+	io.Writer
+	intake *intake
+}
+
+func (w intakeWriter) Write(p []byte) (int, error) {
+	w.intake.add(int64(len(p)))
+	return w.Writer.Write(p)
+}

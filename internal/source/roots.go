@@ -1,0 +1,173 @@
+package source
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+)
+
+// Roots are the folders that paths are confined to. A nil *Roots confines nothing.
+type Roots struct{ roots []root }
+
+type root struct {
+	// given is absolute, and resolved is also free of links. A path may be spelled either way.
+	given, resolved string
+	handle          *os.Root
+}
+
+// OpenRoots opens dirs, which must stay open until every plan that uses them has been walked.
+func OpenRoots(dirs []string) (*Roots, error) {
+	r := &Roots{}
+	for _, dir := range dirs {
+		opened, err := openRoot(dir)
+		if err != nil {
+			r.Close()
+			return nil, fmt.Errorf("cannot use --root %s: %w", dir, withoutPath(err))
+		}
+		r.roots = append(r.roots, opened)
+	}
+	return r, nil
+}
+
+func openRoot(dir string) (root, error) {
+	given, err := absolute(dir)
+	if err != nil {
+		return root{}, err
+	}
+	handle, err := os.OpenRoot(given)
+	return root{given, resolveLinks(given), handle}, err
+}
+
+// Close releases the folders.
+func (r *Roots) Close() error {
+	if r == nil {
+		return nil
+	}
+	var errs []error
+	for _, root := range r.roots {
+		errs = append(errs, root.handle.Close())
+	}
+	return errors.Join(errs...)
+}
+
+// DefaultRoots lists the working folder unless it is the top of the file system, the
+// temporary folder and the system's log folder, as far as they can be opened.
+func DefaultRoots() []string {
+	var candidates, dirs []string
+	if working, err := os.Getwd(); err == nil && filepath.Dir(working) != working {
+		candidates = append(candidates, working)
+	}
+	systemLogs := "/var/log"
+	if runtime.GOOS == "windows" {
+		systemLogs = os.ExpandEnv(`${SystemRoot}\Logs`)
+	}
+	for _, dir := range append(candidates, filepath.Clean(os.TempDir()), systemLogs) {
+		if handle, err := os.OpenRoot(dir); err == nil {
+			handle.Close()
+			if !slices.Contains(dirs, dir) {
+				dirs = append(dirs, dir)
+			}
+		}
+	}
+	return dirs
+}
+
+// An opener is an *os.Root, or the whole file system.
+type opener interface {
+	Stat(name string) (fs.FileInfo, error)
+	OpenFile(name string, flag int, perm fs.FileMode) (*os.File, error)
+	OpenRoot(name string) (*os.Root, error)
+}
+
+type unconfined struct{}
+
+func (unconfined) Stat(name string) (fs.FileInfo, error)  { return os.Stat(name) }
+func (unconfined) OpenRoot(name string) (*os.Root, error) { return os.OpenRoot(name) }
+func (unconfined) OpenFile(name string, flag int, perm fs.FileMode) (*os.File, error) {
+	return os.OpenFile(name, flag, perm)
+}
+
+// A place is the way to a path that the user named.
+type place struct {
+	within opener
+	name   string
+	// resolved is the absolute path without links, which tells duplicates.
+	resolved string
+	info     fs.FileInfo
+}
+
+// locate finds an absolute path. One that leaves the roots gets the same refusal whether or
+// not it exists. Links are resolved here only so that they may lead from one root to another:
+// it is os.Root that enforces the boundary, on every open.
+func (r *Roots) locate(abs string) (place, error) {
+	if r == nil {
+		info, err := os.Stat(abs)
+		return place{unconfined{}, abs, resolveLinks(abs), info}, err
+	}
+	if _, _, ok := r.holder(abs); !ok {
+		return place{}, r.refusal()
+	}
+	resolved := resolveLinks(abs)
+	handle, name, ok := r.holder(resolved)
+	if !ok {
+		return place{}, r.refusal()
+	}
+	info, err := handle.Stat(name)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrPermission) {
+		return place{}, r.refusal()
+	}
+	return place{handle, name, resolved, info}, err
+}
+
+// holder returns the root that lexically holds abs, and the path within it.
+func (r *Roots) holder(abs string) (*os.Root, string, bool) {
+	for _, root := range r.roots {
+		for _, dir := range []string{root.resolved, root.given} {
+			if name, ok := below(dir, abs); ok {
+				return root.handle, name, true
+			}
+		}
+	}
+	return nil, "", false
+}
+
+func (r *Roots) refusal() error {
+	dirs := make([]string, len(r.roots))
+	for i, root := range r.roots {
+		dirs[i] = root.given
+	}
+	return fmt.Errorf("it is outside the folders that Kerf may read (%s); start Kerf with --root DIR to allow another",
+		strings.Join(dirs, ", "))
+}
+
+// below returns abs relative to dir, if it is dir or lexically inside it.
+func below(dir, abs string) (string, bool) {
+	name, err := filepath.Rel(dir, abs)
+	return name, err == nil && filepath.IsLocal(name)
+}
+
+// resolveLinks returns abs itself if it leads nowhere, or to a pipe with no path.
+func resolveLinks(abs string) string {
+	if resolved, err := filepath.EvalSymlinks(abs); err == nil {
+		return resolved
+	}
+	return abs
+}
+
+// absolute is filepath.Abs, with a leading ~ taken as the home folder.
+func absolute(typed string) (string, error) {
+	if !startsAtHome(typed) {
+		return filepath.Abs(typed)
+	}
+	home, err := os.UserHomeDir()
+	return filepath.Join(home, typed[1:]), err
+}
+
+func startsAtHome(typed string) bool {
+	return typed == "~" || strings.HasPrefix(filepath.ToSlash(typed), "~/")
+}

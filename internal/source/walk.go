@@ -1,0 +1,130 @@
+package source
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+	"strings"
+	"time"
+
+	"kerf/internal/entry"
+)
+
+// Walk visits each text file in turn, always in the same order, and returns what it could not
+// read. Only an error from visit or the end of ctx stops it. A plan is walked by one goroutine
+// at a time.
+func (p *Plan) Walk(ctx context.Context, visit func(Stream) error) ([]entry.Gap, error) {
+	w := &walker{plan: p, visit: visit, names: nameSet{}}
+	w.ctx, w.stop = context.WithCancelCause(ctx)
+	defer w.stop(nil)
+	defer w.closeDecoders()
+
+	p.progress.Store(0)
+	for _, o := range p.origins {
+		w.walkOrigin(o)
+	}
+	if ctx.Err() != nil {
+		return w.gaps, ctx.Err()
+	}
+	if err := context.Cause(w.ctx); !errors.Is(err, errFileCount) {
+		return w.gaps, err
+	}
+	return w.gaps, nil
+}
+
+// A walker is the state of one walk. Its methods return what is wrong with the file in hand,
+// to be reported as a gap; what ends the whole walk goes to stop.
+type walker struct {
+	plan  *Plan
+	visit func(Stream) error
+	ctx   context.Context
+	stop  context.CancelCauseFunc
+
+	names nameSet
+	files int
+	at    bookmark
+	gaps  []entry.Gap
+
+	// outermost is the file or stream whose layers are being peeled.
+	outermost *intake
+	layers    [MaxDepth + 1]layer
+}
+
+// An item is a file or folder on its way to being read.
+type item struct {
+	name, relative string
+	modTime        time.Time
+	// prefix begins the names of the files inside it, in place of wrapper if they have it.
+	prefix, wrapper string
+	// depth counts the layers of archive and compression around it.
+	depth int
+}
+
+// child returns the item at the slash path name inside parent.
+func (w *walker) child(parent item, name string) item {
+	name = strings.TrimPrefix(name, parent.wrapper)
+	claimed := w.names.claim(join(parent.prefix, name))
+	return item{name: claimed, prefix: claimed, relative: join(parent.relative, validName(name))}
+}
+
+// attempt reads a file, if the walk has room for it, and reports what went wrong as its gap.
+func (w *walker) attempt(it item, read func() error) {
+	if w.ctx.Err() != nil {
+		return
+	}
+	start := w.at
+	if w.files++; w.files > w.plan.limits.files {
+		w.report(it.name, start, errFileCount)
+		w.stop(errFileCount)
+		return
+	}
+	w.report(it.name, start, read())
+}
+
+func (w *walker) walkOrigin(o *origin) {
+	if o.isFolder() {
+		w.walkFolder(item{name: validName(o.label), prefix: o.prefix}, o.within, o.name, o.children)
+		return
+	}
+	it := item{name: w.names.claim(o.label), wrapper: wrapperOf(o.label)}
+	if o.prefix != "" {
+		it.prefix = it.name
+	}
+	w.attempt(it, func() error {
+		switch {
+		case o.stream != nil:
+			return w.readStream(it, func() (io.ReadCloser, error) { return io.NopCloser(o.stream), nil })
+		case o.isFile():
+			return w.readFile(it, o.within, o.name, o.info.Size())
+		}
+		return w.readStream(it, func() (io.ReadCloser, error) { return o.within.OpenFile(o.name, os.O_RDONLY, 0) })
+	})
+}
+
+// walkFolder holds each folder open, so that a file costs one open however deep it lies.
+func (w *walker) walkFolder(folder item, parent opener, name string, children []node) {
+	dir, err := parent.OpenRoot(name)
+	if err != nil {
+		w.report(folder.name, w.at, err)
+		return
+	}
+	defer dir.Close()
+	for _, n := range children {
+		if w.ctx.Err() != nil {
+			return
+		}
+		if len(n.children) > 0 {
+			inner := validName(join(folder.prefix, n.name))
+			w.walkFolder(item{name: inner, prefix: inner, relative: validName(join(folder.relative, n.name))}, dir, n.name, n.children)
+			continue
+		}
+		it := w.child(folder, n.name)
+		w.attempt(it, func() error {
+			if n.gap != nil {
+				return n.gap
+			}
+			return w.readFile(it, dir, n.name, n.size)
+		})
+	}
+}
