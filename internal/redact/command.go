@@ -1,0 +1,139 @@
+package redact
+
+import "strings"
+
+// A command takes a password after a flag that means something else to other programs.
+type command struct {
+	name string
+	flag string
+	// attached flags have no space before their value, and pair flags take "user:password".
+	attached, pair bool
+}
+
+var commands = []command{
+	{name: "curl", flag: "-u", pair: true},
+	{name: "mysql", flag: "-p", attached: true},
+	{name: "mysqldump", flag: "-p", attached: true},
+	{name: "mysqladmin", flag: "-p", attached: true},
+	{name: "mariadb", flag: "-p", attached: true},
+	{name: "sshpass", flag: "-p"},
+	{name: "docker login", flag: "-p"},
+	{name: "podman login", flag: "-p"},
+	{name: "az login", flag: "-p"},
+	{name: "oc login", flag: "-p"},
+	{name: "mongosh", flag: "-p"},
+	{name: "redis-cli", flag: "-a"},
+	{name: "sqlcmd", flag: "-P"},
+	{name: "ipmitool", flag: "-P"},
+	{name: "ldapsearch", flag: "-w"},
+}
+
+// word handles the word text[start:end], where a space and not a separator leads to a secret.
+func (s *scanner) word(start, end int) {
+	word := s.text[start:end]
+	for i := range commands {
+		c := &commands[i]
+		if c.name[0] == word[0] && strings.HasPrefix(s.text[start:], c.name) && blank.at(s.text, start+len(c.name)) {
+			s.command = c
+		}
+	}
+	if !blank.at(s.text, end) {
+		return
+	}
+	switch word {
+	case "Bearer", "bearer", "BEARER":
+		s.bareScheme(end+1, isBearerToken)
+	case "Basic", "basic", "BASIC":
+		s.bareScheme(end+1, isBasicPair)
+	case "BY", "by":
+		if hasSuffixFold(s.text[:start], "identified ") {
+			s.quotedValue(end + 1)
+		}
+	case "PASSWORD", "password":
+		// SQL's CREATE USER … WITH PASSWORD 'x', and .netrc's "login name password x".
+		if word == "PASSWORD" || hasSuffixFold(s.text[:start], "with ") || hasSuffixFold(s.text[:start], "encrypted ") {
+			s.quotedValue(end + 1)
+		} else if user := nameByte.skipBack(s.text, max(start-1, 0), maxNameSize); strings.HasSuffix(s.text[:user], " login ") {
+			s.value(setting{kind: doubtful, form: flag}, end+1)
+		}
+	case "requirepass", "masterauth":
+		if start == 0 || s.text[start-1] == '\n' {
+			s.value(setting{kind: secret, form: flag}, end+1)
+		}
+	}
+}
+
+func (s *scanner) quotedValue(at int) {
+	if quote, _ := openingQuote(s.text, at); quote != "" {
+		s.value(setting{kind: secret}, at)
+	}
+}
+
+// dash handles the "-" at offset i, which may start a flag or a PEM marker.
+func (s *scanner) dash(i int) {
+	if s.pemMarker(i) || nameByte.at(s.text, i-1) {
+		return
+	}
+	end := nameByte.skip(s.window(0, i+maxNameSize), i)
+	name := s.text[i:end]
+	at := s.nextArgument(end)
+	if c := s.command; c != nil && (strings.HasPrefix(name, c.flag) || c.pair && name == "--user") {
+		if name != c.flag && name != "--user" || at < 0 {
+			at = i + len(c.flag)
+		} else if c.attached {
+			return
+		}
+		s.commandValue(c, at)
+		return
+	}
+	if at < 0 || s.text[at] == '-' {
+		return
+	}
+	k := kindOf(name)
+	if name == "-storepass" || name == "-keypass" {
+		k = secret
+	}
+	// With one dash, "-secret word" could be the end of a sentence or a line of a diff.
+	if !strings.HasPrefix(name, "--") && k == secret && !strings.HasSuffix(name, "pass") {
+		k = doubtful
+	}
+	if k == secret || k == doubtful {
+		s.value(setting{kind: k, name: name, nameAt: i, form: flag}, at)
+	}
+}
+
+// nextArgument returns where the argument after a flag starts, on a command line or in a list
+// such as ["--token", "x"], or -1 if there is none.
+func (s *scanner) nextArgument(end int) int {
+	at := end
+	if closed := quoting.skip(s.window(0, end+len(`\"`)), end); closed > end && strings.HasPrefix(s.text[closed:], ",") {
+		at = closed + 1
+	}
+	if blank.at(s.text, at) {
+		at++
+	}
+	if at == end || at == len(s.text) {
+		return -1
+	}
+	return at
+}
+
+func (s *scanner) commandValue(c *command, at int) {
+	if !c.pair {
+		// Later flags of the same name belong to what the command runs: sshpass -p x ssh -p 22.
+		s.command = nil
+		s.value(setting{kind: secret, form: flag}, at)
+		return
+	}
+	quote, start := openingQuote(s.text, at)
+	seen := s.window(start, maxNameSize)
+	colon := strings.IndexAny(seen, ": \t\r\n\"'")
+	if colon < 0 || seen[colon] != ':' {
+		return
+	}
+	if start += colon + 1; quote == "" {
+		s.value(setting{kind: secret, form: flag}, start)
+	} else {
+		s.maskUnlessPlaceholder(start, quotedEnd(s.window(0, start+maxValueSize), start, quote))
+	}
+}

@@ -1,0 +1,139 @@
+package redact
+
+import "strings"
+
+// maxValueSize bounds how much of a value is read to judge it. A secret is masked to its end.
+const maxValueSize = 512
+
+// A form is how a value is joined to its name.
+type form uint8
+
+const (
+	tight  form = iota // name=value, which prose never has
+	spaced             // name: value and name = value, which prose and code have too
+	flag               // --name value
+)
+
+// A setting is a name whose value comes next.
+type setting struct {
+	kind   kind
+	name   string
+	nameAt int
+	form   form
+}
+
+// value masks the value at offset at, if it is a secret.
+func (s *scanner) value(of setting, at int) {
+	quote, start := openingQuote(s.text, at)
+	switch of.kind {
+	case cookie:
+		s.cookies(start)
+		return
+	case authorization:
+		if s.credentials(start) {
+			return
+		}
+		of.kind = doubtful
+	}
+	seen := s.window(0, start+maxValueSize)
+	if quote != "" {
+		// In `"password=" + x` and `prompt "Password: "` the quote closes a string instead.
+		closes := blank.at(seen, start) || strings.IndexAny(s.window(start, 1), ",)") == 0
+		if !closes && isSecret(of.kind, seen[start:quotedEnd(seen, start, quote)]) {
+			s.mask(start, quotedEnd(s.text, start, quote))
+		}
+		return
+	}
+	end := bareEnd(seen, start)
+	if value := seen[start:end]; isSecret(of.kind, value) && !s.readsAsText(of, start, end) {
+		s.mask(start, bareEnd(s.text, start))
+	}
+}
+
+// openingQuote returns the quote at offset at, with the backslashes that escape it, and where
+// the value starts. It looks past the u and b of Python strings and the bracket of a list.
+func openingQuote(text string, at int) (quote string, start int) {
+	const deepestEscape = 7 // JSON in JSON in JSON in JSON
+	open := at
+	if open < len(text) && strings.IndexByte("ub[", text[open]) >= 0 {
+		open++
+	}
+	end := open
+	for end < len(text) && end < open+deepestEscape && text[end] == '\\' {
+		end++
+	}
+	if end == len(text) || text[end] != '"' && text[end] != '\'' {
+		return "", at
+	}
+	return text[open : end+1], end + 1
+}
+
+// quotedEnd returns the offset of the quote that closes a value, or of the end of its line.
+func quotedEnd(text string, start int, quote string) int {
+	escapes, slashes := len(quote)-1, 0
+	for i := start; i < len(text); i++ {
+		switch c := text[i]; {
+		case c == '\n', c == '\r':
+			return i
+		case c == '\\':
+			slashes++
+			continue
+		case c == quote[escapes] && slashes < escapes:
+			return i - slashes
+		case c == quote[escapes] && slashes%(2*escapes+2) == escapes:
+			// Each level of quoting doubles the backslashes that belong to the value.
+			return i - escapes
+		}
+		slashes = 0
+	}
+	return len(text)
+}
+
+// bareEnd returns the end of an unquoted value. Punctuation ends it only where the text around
+// plainly resumes, since passwords have punctuation too.
+func bareEnd(text string, start int) int {
+	end, depth := start, 0
+	for ; end < len(text); end++ {
+		c := text[end]
+		switch c {
+		case '(', '[', '{':
+			depth++
+		case ')', ']', '}':
+			if depth--; depth < 0 && !alphanumeric.at(text, end+1) {
+				return end
+			}
+		case '"', '\'', '`':
+			return end
+		case '\\':
+			if isEscapedBlank(text, end) || quoting.at(text, end+1) || strings.HasPrefix(text[end:], `\u00`) {
+				return end
+			}
+		case '<':
+			if strings.HasPrefix(text[end:], "</") {
+				return end
+			}
+		case '&', ';', ',':
+			if resumes(text[end+1:]) {
+				return end
+			}
+		}
+		if c <= ' ' {
+			break
+		}
+	}
+	return end
+}
+
+// resumes reports whether what follows a "&", ";" or "," is the next field or nothing.
+func resumes(rest string) bool {
+	rest = rest[:min(len(rest), maxNameSize)]
+	name := nameByte.skip(rest, 0)
+	if name == 0 {
+		return rest == "" || rest[0] <= ' ' || quoting.has(rest[0])
+	}
+	// Connection strings have names of two words, such as "Initial Catalog".
+	if blank.at(rest, name) && upper.at(rest, name+1) {
+		name = nameByte.skip(rest, name+1)
+	}
+	return name < len(rest) && (rest[name] == '=' || rest[name] == ':' || rest[:name] == "amp")
+}

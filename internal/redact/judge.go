@@ -1,0 +1,153 @@
+package redact
+
+import "strings"
+
+const (
+	// plainWords are states, types and the words that follow "password" in a sentence.
+	plainWords wordList = " true false yes no on off none null nil undefined empty unset set not n/a ok auto default unknown" +
+		" required optional missing invalid expired incorrect wrong denied failed error eof enabled disabled present provided" +
+		" redacted masked hidden filtered removed scrubbed omitted sensitive include omit same-origin inherit read write" +
+		" string str int bool boolean bytes any object text varchar files compat" +
+		" is was are or and to for in with of the a an must may can cannot has option flag argument value parameter via instead "
+	// troubleWords before "password: word" show that the word is a reason and not a password.
+	troubleWords wordList = " error failed fail failure unable cannot could invalid bad wrong missing unexpected expected no not "
+
+	// minGeneratedSize is the shortest value that can be told from a word or a number.
+	minGeneratedSize = 6
+	// minLettersSize is the shortest run of letters alone that is unlikely to be a word.
+	minLettersSize = 20
+)
+
+var maskByte = classOf("*xX.#-_?•…")
+
+// isSecret judges a value by itself.
+func isSecret(k kind, value string) bool {
+	if isPlaceholder(value) || isLocation(value) {
+		return false
+	}
+	return k == secret || looksGenerated(value)
+}
+
+// isPlaceholder recognises what stands where a secret would: a mask, a variable, a wildcard.
+func isPlaceholder(value string) bool {
+	if len(value) < 3 || maskByte.all(value) || plainWords.has(strings.TrimRight(value, ".:!")) {
+		return true
+	}
+	if strings.Contains(value, Mask) || strings.Contains(value, "<*>") || strings.Contains(value, "***") {
+		return true
+	}
+	switch first, last := value[0], value[len(value)-1]; first {
+	case '<', '[', '(':
+		return strings.IndexByte(">])", last) >= 0 || wordsByte.all(value[1:])
+	case '{':
+		// Maven and Spring put the name of a cipher in braces before the secret.
+		return last == '}' || !strings.Contains(value, "}") || value[1] == '{'
+	case '$', '#', '%', '\\':
+		return isVariable(strings.TrimPrefix(value, `\`))
+	}
+	return false
+}
+
+// isVariable recognises $NAME, ${name}, $(command), #{name}, %NAME% and %(name)s.
+func isVariable(value string) bool {
+	name := strings.TrimSuffix(value[1:], "%")
+	if name == "" || name[0] == '{' || name[0] == '(' {
+		return true
+	}
+	name = strings.TrimPrefix(name, "env:")
+	return value[0] != '#' && (wordsByte.all(name) || nameByte.all(name) && !lower.any(name) && !digit.has(name[0]))
+}
+
+// isLocation recognises a path or URL, which says where a secret is kept.
+func isLocation(value string) bool {
+	if scheme := lower.skip(value, 0); scheme > 0 && strings.HasPrefix(value[scheme:], "://") {
+		return true
+	}
+	if strings.HasPrefix(value[1:], `:\`) || strings.HasPrefix(value[1:], ":/") {
+		return true
+	}
+	path, rooted := strings.CutPrefix(strings.TrimLeft(value, ".~"), "/")
+	if !rooted {
+		extension := value[strings.LastIndexByte(value, '.')+1:]
+		return len(extension) < len(value) && wordList(" pem key crt json p12 pfx jks txt yaml yml ").has(extension)
+	}
+	// Base64 can start with a slash too, but is not followed by a plain word.
+	top, _, _ := strings.Cut(path, "/")
+	return !strings.ContainsAny(value, "+=") && (top == "" || !upper.any(top[1:]))
+}
+
+// looksGenerated tells a random string from a word, a number or a name.
+func looksGenerated(value string) bool {
+	if len(value) < minGeneratedSize || strings.ContainsAny(value, " (<") || strings.Contains(value, "::") {
+		return false
+	}
+	if !lower.any(value) && !upper.any(value) {
+		return digit.all(value) && len(value) >= minLettersSize
+	}
+	if digit.any(value) {
+		return true
+	}
+	// Names in camelCase have few capitals, and random letters have all, none or half.
+	capitals := upper.count(value)
+	return len(value) >= minLettersSize && alphanumeric.all(value) && (capitals == 0 || capitals*4 > len(value))
+}
+
+// readsAsText reports whether the unquoted text[start:end] is code or prose rather than a value.
+func (s *scanner) readsAsText(of setting, start, end int) bool {
+	value, rest := s.text[start:end], s.window(end, maxGap)
+	if isExpression(value, rest) {
+		return true
+	}
+	if digit.all(value) && of.form == spaced && len(value) < minGeneratedSize {
+		return true // a line number or a status
+	}
+	words := strings.TrimLeft(strings.TrimRight(value, ":!?"), "&*@:!")
+	if !wordsByte.all(words) || looksGenerated(words) {
+		return false
+	}
+	inCall := strings.HasPrefix(rest, ",") || strings.HasPrefix(rest, ")")
+	namesSecret := kindOf(words) != harmless
+	switch of.form {
+	case tight:
+		// A keyword argument: connect(password=password).
+		return namesSecret && (inCall || strings.Contains(words, "."))
+	case flag:
+		// A usage message: --password PASSWORD.
+		return namesSecret && !lower.any(words)
+	}
+	rest = strings.TrimLeft(rest, " \t")
+	endsField := rest == "" || strings.IndexByte("\r\n,}#\"\\", rest[0]) >= 0
+	isName := strings.ContainsAny(words, "._") || namesSecret && (inCall || upper.any(words) || hasSuffixFold(of.name, words))
+	return !endsField || isName || words != value || s.followsTrouble(of.nameAt)
+}
+
+// isExpression recognises a call, an index or a generic type, such as `getenv("X")` or `Option<String>`.
+func isExpression(value, rest string) bool {
+	value = strings.TrimLeft(value, "&*@$")
+	name := nameByte.skip(value, 0)
+	if name == len(value) {
+		// A field: cfg.db2.password.
+		field := strings.LastIndexByte(value, '.')
+		return field > 0 && kindOf(value[field:]) != harmless
+	}
+	if name == 0 {
+		return false
+	}
+	if strings.HasPrefix(value[name:], "::") || strings.HasPrefix(value[name:], "->") {
+		return true
+	}
+	opens := strings.IndexByte("([<", value[name]) >= 0
+	return opens && (strings.ContainsAny(value[name:], ")]>") || quoting.at(rest, 0) || strings.HasPrefix(rest, ",") || name == len(value)-1)
+}
+
+// followsTrouble reports whether the few words before offset at, on its line, tell of a failure.
+func (s *scanner) followsTrouble(at int) bool {
+	before := s.text[max(at-maxGap, 0):at]
+	before = before[strings.LastIndexByte(before, '\n')+1:]
+	for word := range strings.FieldsSeq(before) {
+		if troubleWords.has(word) {
+			return true
+		}
+	}
+	return false
+}

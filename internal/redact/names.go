@@ -1,0 +1,124 @@
+package redact
+
+import "strings"
+
+// A kind is what a name says about its value.
+type kind uint8
+
+const (
+	harmless kind = iota
+	// doubtful names, such as a parser's "token", hold a secret only if the value looks generated.
+	doubtful
+	// secret names hold one even if a person chose it.
+	secret
+	authorization
+	cookie
+)
+
+// maxNameSize bounds the look back from a separator; the end of a name is what matters.
+const maxNameSize = 64
+
+// secretEndings mark a secret even when run together with other words, as in PGPASSWORD.
+var secretEndings = []string{
+	"password", "passwd", "passphrase", "secret", "apikey", "accesskey", "secretkey", "privatekey",
+	"authtoken", "accesstoken", "apitoken", "requirepass", "sshpass",
+}
+
+const (
+	// shortWords mark a secret when they are a whole word of the name.
+	shortWords wordList = " token pwd pass pw psk credential credentials creds auth key sig signature authorization cookie "
+	// keyQualifiers tell a secret key from a cache key or a public one.
+	keyQualifiers wordList = " api access secret private signing encryption crypt master account shared auth hmac license licence" +
+		" subscription app application deploy client admin consumer jwt preshared "
+	// passQualifiers tell DB_PASS from proxy_pass and a compiler's passes.
+	passQualifiers wordList = " db database mysql pg postgres redis mongo rabbit rabbitmq admin root user smtp mail ftp ssh ldap" +
+		" auth default key store keystore docker registry become sudo bind login "
+	// harmlessQualifiers come before a word to make a switch, a count or a cursor of it.
+	harmlessQualifiers wordList = " no ask use has is with without need needs require requires skip show hide allow enable" +
+		" max min num next page continuation pagination cancellation cancel sync resume idempotency fencing" +
+		" eos bos pad unk sep cls mask start end stop unexpected expected invalid missing existing public persist "
+	// sameSuffixes follow a word and still name the secret itself.
+	sameSuffixes wordList = " value string str text plain plaintext base b64 base64 data hash confirm confirmation old new prod production "
+	// harmlessSuffixes follow a word to name something about the secret.
+	harmlessSuffixes wordList = " id ids uuid uid name names ref arn file filename path dir url uri endpoint type kind format version" +
+		" ttl timeout expiry expires expiration at time count size length algorithm method provider policy fingerprint sha sha256" +
+		" error exception test tests spec go py js ts rb rs java c h cc cpp o xml json yaml yml conf service "
+)
+
+// kindOf judges a name such as "db.password", "X-Api-Key" or "clientSecret2" by its last words.
+func kindOf(name string) kind {
+	rest, word := cutLastWord(name)
+	if k := kindOfWord(rest, word); k != harmless || rest == "" {
+		return k
+	}
+	rest, inner := cutLastWord(rest)
+	k := kindOfWord(rest, inner)
+	switch {
+	case k == harmless, k > secret, harmlessSuffixes.has(word):
+		return harmless
+	case sameSuffixes.has(word):
+		return k
+	case k == secret:
+		return doubtful
+	}
+	return harmless
+}
+
+// kindOfWord judges one word of a name, given the part of the name before it.
+func kindOfWord(before, word string) kind {
+	ending := false
+	for _, e := range secretEndings {
+		ending = ending || hasSuffixFold(word, e)
+	}
+	if !ending && !shortWords.has(word) {
+		return harmless
+	}
+	_, qualifier := cutLastWord(before)
+	is := func(w string) bool { return strings.EqualFold(word, w) }
+	switch {
+	case harmlessQualifiers.has(qualifier), is("nopasswd"):
+		return harmless
+	case ending, is("pwd"), is("psk"):
+		return secret
+	case is("authorization"):
+		return authorization
+	case is("cookie"):
+		return cookie
+	case is("key"):
+		if keyQualifiers.has(qualifier) {
+			return secret
+		}
+		return harmless
+	case is("sig"), is("signature"):
+		if qualifier == "" && is("sig") || strings.EqualFold(qualifier, "amz") || strings.EqualFold(qualifier, "goog") {
+			return doubtful
+		}
+		return harmless
+	case is("pass"), is("pw"):
+		if passQualifiers.has(qualifier) {
+			return secret
+		}
+	case is("token") && qualifier != "" && !strings.HasSuffix(before, "."):
+		return secret
+	}
+	return doubtful
+}
+
+// cutLastWord splits off the last word of a snake_case, kebab-case, dotted or camelCase name.
+// A number at the end is dropped.
+func cutLastWord(name string) (rest, word string) {
+	end := len(name)
+	for end > 0 && !lower.has(name[end-1]) && !upper.has(name[end-1]) {
+		end--
+	}
+	start := lower.skipBack(name, end, end)
+	if start == end {
+		start = upper.skipBack(name, end, end)
+	} else if upper.at(name, start-1) {
+		start--
+	}
+	if start == end-1 && name[start]|0x20 == 'b' && strings.HasPrefix(name[end:], "64") {
+		end += len("64")
+	}
+	return name[:start], name[start:end]
+}

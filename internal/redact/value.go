@@ -1,0 +1,129 @@
+package redact
+
+import (
+	"reflect"
+	"strconv"
+)
+
+// Value masks, in place, every string that pointer leads to through exported fields, pointers,
+// slices, arrays, maps and interfaces. It leaves alone fields tagged `redact:"-"`.
+// A map is read as settings, so the value under a key such as "password" is masked whole.
+func Value(pointer any) {
+	w := walker{seen: map[reference]bool{}}
+	w.walk(reflect.ValueOf(pointer))
+}
+
+// A reference identifies what a pointer, map or slice leads to, so that a cycle is walked once.
+type reference struct {
+	address uintptr
+	size    int
+	of      reflect.Type
+}
+
+type walker struct{ seen map[reference]bool }
+
+// walk reports whether it changed v itself, which a caller that holds a copy must store back.
+// Nothing is written where there is no secret, so results may share clean data.
+func (w walker) walk(v reflect.Value) (changed bool) {
+	switch v.Kind() {
+	case reflect.String:
+		if masked := Secrets(v.String()); masked != v.String() && v.CanSet() {
+			v.SetString(masked)
+			return true
+		}
+	case reflect.Struct:
+		for i := range v.NumField() {
+			if field := v.Type().Field(i); (field.IsExported() || field.Anonymous) && field.Tag.Get("redact") != "-" {
+				changed = w.walk(v.Field(i)) || changed
+			}
+		}
+	case reflect.Array:
+		return w.elements(v)
+	case reflect.Slice:
+		if w.enter(v, v.Len()) {
+			w.elements(v)
+		}
+	case reflect.Pointer:
+		if w.enter(v, 0) {
+			w.walk(v.Elem())
+		}
+	case reflect.Map:
+		if v.CanInterface() && w.enter(v, 0) {
+			w.entries(v)
+		}
+	case reflect.Interface:
+		if v.IsNil() || !v.CanSet() {
+			return false
+		}
+		if held := settable(v.Elem()); w.walk(held) {
+			v.Set(held)
+			return true
+		}
+	}
+	return changed
+}
+
+func (w walker) enter(v reflect.Value, size int) bool {
+	ref := reference{v.Pointer(), size, v.Type()}
+	if v.IsNil() || w.seen[ref] {
+		return false
+	}
+	w.seen[ref] = true
+	return true
+}
+
+func (w walker) elements(v reflect.Value) (changed bool) {
+	if v.Type().Elem().Kind() <= reflect.Complex128 {
+		return false // numbers, of which a series can have many
+	}
+	for i := range v.Len() {
+		changed = w.walk(v.Index(i)) || changed
+	}
+	return changed
+}
+
+func (w walker) entries(m reflect.Value) {
+	for _, key := range m.MapKeys() {
+		value := settable(m.MapIndex(key))
+		named := key.Kind() == reflect.String
+		if w.walk(value) || named && maskSetting(key.String(), value) {
+			m.SetMapIndex(key, value)
+		}
+		if !named {
+			continue
+		}
+		if masked := Secrets(key.String()); masked != key.String() {
+			m.SetMapIndex(key, reflect.Value{})
+			m.SetMapIndex(freeKey(m, masked), value)
+		}
+	}
+}
+
+// maskSetting masks a string whose name says that it is a secret, and reports whether it did.
+func maskSetting(name string, value reflect.Value) bool {
+	text := value
+	if text.Kind() == reflect.Interface {
+		text = text.Elem()
+	}
+	if k := kindOf(name); text.Kind() != reflect.String || k == harmless || !isSecret(k, text.String()) {
+		return false
+	}
+	value.Set(reflect.ValueOf(Mask).Convert(text.Type()))
+	return true
+}
+
+// freeKey numbers keys that masking has made equal, so that no entry is lost.
+func freeKey(m reflect.Value, name string) reflect.Value {
+	key := reflect.New(m.Type().Key()).Elem()
+	key.SetString(name)
+	for n := 2; m.MapIndex(key).IsValid(); n++ {
+		key.SetString(name + " (" + strconv.Itoa(n) + ")")
+	}
+	return key
+}
+
+func settable(v reflect.Value) reflect.Value {
+	c := reflect.New(v.Type()).Elem()
+	c.Set(v)
+	return c
+}
