@@ -9,6 +9,7 @@ package digest
 
 import (
 	"context"
+	"fmt"
 
 	"kerf/internal/entry"
 	"kerf/internal/view"
@@ -57,8 +58,18 @@ type Digest struct {
 	// Healthy is set when there were entries, all input was read, and nothing reports trouble.
 	Healthy bool `json:"healthy"`
 	// Items holds what Text shows, in the same order.
-	Items   []Item  `json:"items"`
-	LeftOut LeftOut `json:"left_out"`
+	Items []Item `json:"items"`
+	// Failures lists the builds or commands whose failure Text tells.
+	Failures []Failure `json:"failures,omitempty"`
+	LeftOut  LeftOut   `json:"left_out"`
+}
+
+// A Failure is a build or command that failed, with as much as its log says of where.
+type Failure struct {
+	File       string `json:"file"`
+	Step       string `json:"step,omitempty"`
+	Command    string `json:"command,omitempty"`
+	ExitStatus *int   `json:"exit_status,omitempty"`
 }
 
 // A Kind says why an item is in the digest.
@@ -107,12 +118,26 @@ type LeftOut struct {
 
 // Build makes the digest of c. It fails only if a scan does.
 func Build(ctx context.Context, c Case, o Options) (Digest, error) {
-	d := Digest{Text: view.Levels(c.Summary.Levels).EndLine(), Items: []Item{}}
-	for _, t := range c.Templates {
-		if t.Levels.Worst() >= entry.Warn {
-			d.Text.Linef(view.Plain, "L%d %s", t.Example.Line, t.Example.Message)
-		}
+	d, told, err := tell(ctx, &c, o)
+	if err == nil && !told {
+		d, err = survey(ctx, &c, o)
 	}
+	if err != nil {
+		return Digest{}, fmt.Errorf("digest of %s: %w", c.Label, err)
+	}
+	// Only a budget too small for the opening and closing lines is enforced by cutting.
 	d.Text.Truncate(o.MaxBytes)
-	return d, ctx.Err()
+	for i := range d.Items {
+		d.Items[i].ID = i + 1
+		d.Items[i].File = masked(d.Items[i].File)
+	}
+	return d, nil
+}
+
+// call writes the call for a drill, or nothing if the caller has no syntax for it.
+func (o Options) call(d Drill) string {
+	if o.Call == nil {
+		return ""
+	}
+	return view.Name(masked(o.Call(d)))
 }

@@ -1,0 +1,146 @@
+package digest
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"kerf/internal/entry"
+	"kerf/internal/view"
+)
+
+// totals opens a survey: what was read, when it was written, and what was assumed about that.
+func totals(c *Case, folder string) *view.Doc {
+	s := c.Summary
+	name := view.Count(len(c.Files), "log")
+	if len(c.Files) == 1 {
+		name = fileName(path.Base(c.Files[0].Name))
+	} else if folder != "" {
+		name += " in " + fileName(folder)
+	}
+	if others := c.Coverage.FilesRead - len(c.Files); others > 0 {
+		name += " and " + view.Count(others, "other file") + " (searchable)"
+	}
+	when := ""
+	if s.First != entry.NoTime {
+		when = view.Period(s.Period) + " UTC"
+	}
+	doc := new(view.Doc).Add(view.Heading, name).Linef(view.Plain, ": %s", joined(", ", view.Count(s.Lines, "line"), when))
+	if levels := logLevels(c); levels.Total() > levels[entry.Unknown] {
+		doc.Append(view.Levels(levels)).EndLine()
+	}
+	if assumed := assumptions(s); assumed != "" {
+		doc.Linef(view.Faint, "Assumed %s.", assumed)
+	}
+	return doc
+}
+
+// logLevels counts the entries of the logs, without the lines of files that are only searchable.
+func logLevels(c *Case) (levels entry.LevelCounts) {
+	for _, f := range c.Files {
+		levels.Merge(f.Levels)
+	}
+	return levels
+}
+
+func assumptions(s entry.Summary) string {
+	var zone, year string
+	if s.AssumedZone != "" {
+		zone = "zone " + word(s.AssumedZone) + " (--timezone)"
+	}
+	if len(s.AssumedYears) > 0 {
+		first, last := slices.Min(s.AssumedYears), slices.Max(s.AssumedYears)
+		year = fmt.Sprintf("year %d (--year)", first)
+		if last != first {
+			year = fmt.Sprintf("years %d to %d (--year)", first, last)
+		}
+	}
+	return joined(" and ", zone, year)
+}
+
+const (
+	// bytesPerGap is the budget that earns a gap its name in the digest.
+	bytesPerGap = 2500
+	// gapWidth holds a path or a reason, with the part that tells it from others.
+	gapWidth = 100
+)
+
+// notRead says which input was not read. It is empty if all was.
+func notRead(c *Case, o Options, folder string) *view.Doc {
+	doc, total := &view.Doc{}, c.Coverage.GapCount()
+	if total == 0 {
+		return doc
+	}
+	var named []string
+	for _, gap := range c.Coverage.Gaps[:min(len(c.Coverage.Gaps), max(o.MaxBytes/bytesPerGap, 1))] {
+		name := strings.TrimPrefix(gap.File, folder)
+		named = append(named, fmt.Sprintf("%s (%s)", excerpt(name, gapWidth), excerpt(gap.Reason, gapWidth)))
+	}
+	if more := total - len(named); more > 0 {
+		named = append(named, joined(": ", view.Number(more)+" more", o.call(Drill{Gaps: true})))
+	}
+	return doc.Add(view.Warning, "Not read in full:").Linef(view.Plain, " %s", strings.Join(named, ", "))
+}
+
+// nothingToShow is the digest of a case with no log entries.
+func nothingToShow(c *Case, o Options) *view.Doc {
+	doc := &view.Doc{}
+	switch {
+	case c.Summary.Entries > 0:
+		doc.Linef(view.Plain, "No logs among %s. Their %s can be searched.",
+			view.Count(c.Coverage.FilesRead, "file"), view.Count(c.Summary.Lines, "line"))
+	case c.Coverage.GapCount() > 0:
+		doc.Linef(view.Warning, "No entries could be read.")
+	default:
+		doc.Linef(view.Plain, "The input is empty.")
+	}
+	return doc.Append(notRead(c, o, ""))
+}
+
+// verdict speaks for a case with no errors. It is empty for any other: the problems speak.
+func verdict(c *Case, problems []*topic) *view.Doc {
+	var worded int64
+	for _, p := range problems {
+		if p.level < entry.Warn {
+			worded += p.count
+		}
+	}
+	doc, levels := &view.Doc{}, logLevels(c)
+	switch {
+	case levels.Worst().Severe():
+		return doc
+	case worded > 0:
+		return doc.Linef(view.Warning, "Nothing is marked as an error, but the wording of %s suggests trouble.", view.Count(worded, "entry"))
+	case c.Coverage.GapCount() > 0:
+		return doc.Linef(view.Warning, "No errors in what was read, but some input was not read.")
+	case levels[entry.Warn] > 0:
+		return doc.Linef(view.Plain, "No errors, only warnings.")
+	}
+	return doc.Linef(view.Good, "Healthy: no errors, warnings or reports of failure.")
+}
+
+// closing ends a survey: what it left out, what was not read, and the calls that show more.
+func closing(c *Case, o Options, folder string, left LeftOut, drills []Drill) *view.Doc {
+	doc := &view.Doc{}
+	if left.Levels.Total() > 0 {
+		doc.Add(view.Faint, "Left out: ").Append(view.Levels(left.Levels))
+		if left.Templates > 0 {
+			doc.Addf(view.Faint, " (%s of %s)", view.Number(left.Templates), view.Count(len(c.Templates), "template"))
+		}
+		doc.EndLine()
+	}
+	return doc.Append(notRead(c, o, folder)).Append(more(o, drills...))
+}
+
+// more offers calls that show more, one to a line.
+func more(o Options, drills ...Drill) *view.Doc {
+	doc, lead := &view.Doc{}, "More: "
+	for _, d := range drills {
+		if call := o.call(d); call != "" {
+			doc.Add(view.Faint, lead).Linef(view.Plain, "%s", call)
+			lead = "or: "
+		}
+	}
+	return doc
+}

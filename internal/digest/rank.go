@@ -1,0 +1,224 @@
+package digest
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"kerf/internal/entry"
+	"kerf/internal/view"
+)
+
+const (
+	// Fewer than minPattern entries can fall together, in time or on a node, by chance.
+	minPattern = 10
+	// A moment is this part of a case's span: the longest burst, and the longest lead of a precursor.
+	momentsPerSpan = 20
+	// maxLead is how long before a failure something new can still be blamed for it.
+	maxLead = 10 * time.Minute
+	// With fewer than minPeers nodes, being on one of them means little.
+	minPeers = 3
+	// mostShare is the part of a topic's entries that counts as nearly all.
+	mostShare = 0.9
+)
+
+// A ranker scores the topics of one case. A score is the sum of its signals' weights.
+type ranker struct {
+	weights  weights
+	period   entry.Period
+	entries  int64
+	problems int64
+	nodes    int
+	baseline *baseline
+	// broke is the worst severe topic, if it began after the case did.
+	broke *topic
+}
+
+func newRanker(c *Case, o Options) *ranker {
+	return &ranker{
+		weights: rules().weights, period: c.Summary.Period, entries: logLevels(c).Total(),
+		nodes: distinct(c, nodesOf), baseline: newBaseline(o.Baseline),
+	}
+}
+
+// rank returns at most limit of the problems, those that most deserve a reader's time first.
+// Problems that restate a returned one are absorbed by it.
+func (r *ranker) rank(problems []*topic, limit int) []*topic {
+	for _, p := range problems {
+		r.problems += p.count
+	}
+	var worst *topic
+	for _, p := range problems {
+		r.score(p)
+		if p.level.Severe() && (worst == nil || p.score > worst.score) {
+			worst = p
+		}
+	}
+	if worst != nil && r.arose(worst) {
+		r.broke = worst
+		for _, p := range problems {
+			if r.precedesBreak(p) {
+				r.score(p)
+			}
+		}
+	}
+	return r.diversify(problems, limit)
+}
+
+func (r *ranker) score(p *topic) {
+	w := r.weights
+	p.score, p.why, p.notes = w.Level[p.level]+w.Wording[p.tone.alarm.String()], nil, nil
+	if p.level >= entry.Warn {
+		p.why = append(p.why, p.level.String())
+	}
+	if p.tone.phrase != nil {
+		p.why = append(p.why, "says "+strings.Join(p.tone.phrase, " "))
+	}
+	// A graded signal is named once it gives half its weight.
+	signal := func(name string, weight, strength float64) {
+		p.score += weight * strength
+		if strength >= 0.5 {
+			p.why = append(p.why, name)
+		}
+	}
+	noted := func(name string, weight float64, note string) {
+		signal(name, weight, 1)
+		p.notes = append(p.notes, note)
+	}
+
+	// Rarity halves by the time a message is the fourth root of its case: 7 in 2,000, 67 in 20 million.
+	signal("rare", w.Rare, math.Exp2(-4*math.Log(float64(p.count))/math.Log(float64(max(r.entries, 2)))))
+	signal("dominant", w.Dominant, math.Sqrt(float64(p.count-1)/float64(r.problems)))
+	if len(p.lead().Traces) > 0 {
+		signal("stack trace", w.Trace, 1)
+	}
+	if r.precedesBreak(p) {
+		noted("precursor", w.Precursor, r.precursorNote(p))
+	}
+	if p.count >= minPattern && p.count == p.entries() {
+		if note := r.burst(p); note != "" {
+			noted("burst", w.Burst, note)
+		}
+		if note := r.concentration(p); note != "" {
+			noted("one node", w.OneNode, note)
+		}
+		if r.arose(p) && between(p.period.Last, r.period.Last) < r.moment() {
+			signal("ongoing", w.Ongoing, 1)
+		}
+	}
+	switch {
+	case r.baseline == nil:
+	case r.baseline.has(p):
+		noted("in baseline", w.InBaseline, "also in the baseline")
+	default:
+		p.why = append(p.why, "not in baseline")
+	}
+}
+
+// diversify picks problems one by one. Each pick counts against the others from its source and
+// those in similar words, so that nothing noisy can crowd out the rest.
+func (r *ranker) diversify(problems []*topic, limit int) (picked []*topic) {
+	type candidate struct {
+		*topic
+		picksFromSource *int
+		likeness        float64
+	}
+	candidates, picks := make([]candidate, len(problems)), map[string]*int{}
+	for i, p := range problems {
+		source := p.source()
+		if picks[source] == nil {
+			picks[source] = new(int)
+		}
+		candidates[i] = candidate{topic: p, picksFromSource: picks[source]}
+	}
+	for len(picked) < limit && len(candidates) > 0 {
+		best, bestScore := candidates[0], math.Inf(-1)
+		for _, c := range candidates {
+			score := c.score + r.weights.SameSource*math.Sqrt(float64(*c.picksFromSource)) +
+				r.weights.SameWords*c.likeness*c.likeness
+			if score > bestScore {
+				best, bestScore = c, score
+			}
+		}
+		*best.picksFromSource++
+		picked = append(picked, best.topic)
+		rest := candidates[:0]
+		for _, c := range candidates {
+			likeness := c.set.overlap(best.set)
+			switch {
+			case c.topic == best.topic:
+			case likeness >= minShare/2 && best.restates(c.topic):
+				best.absorb(c.topic)
+			default:
+				c.likeness = max(c.likeness, likeness)
+				rest = append(rest, c)
+			}
+		}
+		candidates = rest
+		r.score(best.topic)
+	}
+	return picked
+}
+
+func between(from, to entry.Time) time.Duration { return to.UTC().Sub(from.UTC()) }
+
+func (r *ranker) moment() time.Duration {
+	return between(r.period.First, r.period.Last) / momentsPerSpan
+}
+
+// arose reports whether p first appeared after the start of the case, when everything is new.
+func (r *ranker) arose(p *topic) bool {
+	return p.period.First != entry.NoTime && between(r.period.First, p.period.First) > r.moment()
+}
+
+// precedesBreak reports whether p first appeared just before things broke.
+func (r *ranker) precedesBreak(p *topic) bool {
+	if r.broke == nil || p == r.broke || !r.arose(p) {
+		return false
+	}
+	lead := between(p.period.First, r.broke.period.First)
+	return lead > 0 && lead <= min(r.moment(), maxLead)
+}
+
+func (r *ranker) precursorNote(p *topic) string {
+	return fmt.Sprintf("new %s before #%d", lapse(between(p.period.First, r.broke.period.First)), r.broke.lead().ID)
+}
+
+// burst describes the moment that holds most of p's entries, if one does.
+func (r *ranker) burst(p *topic) string {
+	if p.period.First == entry.NoTime || r.moment() < time.Second {
+		return ""
+	}
+	if length := between(p.period.First, p.period.Last); length <= r.moment() {
+		return "all within " + lapse(length)
+	}
+	times := p.lead().Times
+	if len(times.Buckets) == 0 || times.Width > r.moment() {
+		return ""
+	}
+	if peak := peakOf(times); 2*peak.Count > p.count {
+		return fmt.Sprintf("%s within %s from %s", view.Number(peak.Count), lapse(times.Width), clockFor(r.period).at(peak.Start))
+	}
+	return ""
+}
+
+func peakOf(h entry.Histogram) entry.Bucket {
+	return slices.MaxFunc(h.Buckets, func(a, b entry.Bucket) int { return int(a.Count - b.Count) })
+}
+
+// concentration names the node that has nearly all of p's entries, if one does.
+func (r *ranker) concentration(p *topic) string {
+	if r.nodes < minPeers {
+		return ""
+	}
+	nodes := p.tally(nodesOf).Counts
+	switch {
+	case len(nodes) == 0 || float64(nodes[0].Count) < mostShare*float64(p.count):
+		return ""
+	case nodes[0].Count == p.count:
+		return "all on " + word(nodes[0].Value)
+	}
+	return view.Number(nodes[0].Count) + " on " + word(nodes[0].Value)
+}

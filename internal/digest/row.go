@@ -1,0 +1,258 @@
+package digest
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"kerf/internal/entry"
+	"kerf/internal/trace"
+	"kerf/internal/view"
+)
+
+// A row is an item as a survey shows it.
+type row struct {
+	item Item
+	// facts come before the item's text: how often, where and when.
+	facts string
+	// topic is nil for an entry that stands only for itself.
+	topic *topic
+}
+
+// A writer writes the rows of one case, leaving out what its head has said once.
+type writer struct {
+	clock clock
+	// folder holds every file.
+	folder string
+	// Each of these is set if the case has more than one.
+	files, nodes, services bool
+	// width bounds one line of a log, and traceLines one stack trace.
+	width, traceLines int
+	// traces gives the template under which each stack trace was written.
+	traces map[string]int
+}
+
+const (
+	// Under minWidth a message is a stub; past maxWidth it is a payload.
+	minWidth, maxWidth = 160, 400
+	// A trace needs its cause and a frame or two; past maxTraceLines, the reader should drill down.
+	minTraceLines, maxTraceLines = 3, 8
+	// maxTraces and maxAlike bound the lists under one item.
+	maxTraces, maxAlike = 4, 3
+)
+
+func newWriter(c *Case, maxBytes int) *writer {
+	return &writer{
+		clock:      clockFor(c.Summary.Period),
+		folder:     sharedFolder(c.Files),
+		files:      len(c.Files) > 1,
+		nodes:      distinct(c, nodesOf) > 1,
+		services:   distinct(c, servicesOf) > 1,
+		width:      min(max(maxBytes/25, minWidth), maxWidth),
+		traceLines: min(max(maxBytes/500, minTraceLines), maxTraceLines),
+		traces:     map[string]int{},
+	}
+}
+
+func filesOf(t *entry.Template) entry.Tally    { return t.Files }
+func nodesOf(t *entry.Template) entry.Tally    { return t.Nodes }
+func servicesOf(t *entry.Template) entry.Tally { return t.Services }
+
+// distinct counts the values of a tally across a case, as far as minPeers.
+func distinct(c *Case, of func(*entry.Template) entry.Tally) int {
+	seen := map[string]bool{}
+	for i := range c.Templates {
+		tally := of(&c.Templates[i])
+		for _, count := range tally.Counts {
+			seen[count.Value] = true
+		}
+		if tally.Many || len(seen) >= minPeers {
+			return minPeers
+		}
+	}
+	return len(seen)
+}
+
+func (w *writer) place(file string, line int64) string {
+	if !w.files {
+		return fmt.Sprint("L", line)
+	}
+	return fmt.Sprint(fileName(strings.TrimPrefix(file, w.folder)), ":", line)
+}
+
+// lines writes where a topic's example is and, within one file, where its template last is.
+func (w *writer) lines(p *topic, e *entry.Example) string {
+	place, t := w.place(e.File, e.Line), p.lead()
+	switch {
+	case t.Latest.File != e.File || t.Latest.Line <= e.Line || len(t.Files.Counts) > 1:
+		return place
+	case p.count == 2:
+		return fmt.Sprint(place, ",", t.Latest.Line)
+	}
+	return fmt.Sprint(place, "..", t.Latest.Line)
+}
+
+// message writes an entry's message after the name of what wrote it.
+func (w *writer) message(e *entry.Example, width int) string {
+	speaker := e.Component
+	if dot := strings.LastIndex(speaker, "."); dot+1 < len(speaker) && 'A' <= speaker[dot+1] && speaker[dot+1] <= 'Z' {
+		speaker = speaker[dot+1:] // a class, without its package
+	}
+	if w.services && e.Service != "" && !strings.Contains(e.File, e.Service) {
+		speaker = e.Service
+	} else if speaker == e.Service {
+		speaker = ""
+	}
+	return joined(": ", word(speaker), excerpt(e.Message, width))
+}
+
+func (w *writer) item(kind Kind, p *topic, e *entry.Example, width int) Item {
+	item := Item{
+		Kind: kind, Level: p.level, Count: p.count, TemplateID: p.lead().ID,
+		File: e.File, Line: e.Line, Time: e.Time, Text: w.message(e, width),
+	}
+	for _, t := range p.templates[1:] {
+		item.AlikeTemplates = append(item.AlikeTemplates, t.ID)
+	}
+	return item
+}
+
+func (r row) text() *view.Doc {
+	doc, item := &view.Doc{}, r.item
+	if item.Level >= entry.Warn || item.Kind == Problem && item.Level != entry.Unknown {
+		doc.Add(view.LevelStyle(item.Level), strings.ToUpper(item.Level.String())).Add(view.Plain, " ")
+	}
+	doc.Add(view.Faint, r.facts).Linef(view.Plain, " %s", item.Text)
+	for _, detail := range item.Details {
+		doc.Linef(view.Faint, "  %s", detail)
+	}
+	return doc
+}
+
+func repeats(n int64) string {
+	if n == 1 {
+		return ""
+	}
+	return times(n)
+}
+
+func templateTag(id int) string { return fmt.Sprint("#", id) }
+
+// problem writes a topic in full.
+func (w *writer) problem(p *topic) row {
+	slices.SortFunc(p.templates, compareTemplates)
+	e, traces := p.example, p.lead().Traces
+	if len(traces) > 0 && traces[0].Example.Level == p.level {
+		e = &traces[0].Example
+	}
+	item := w.item(Problem, p, e, w.width)
+	item.Why = p.why
+	item.Details = w.detail(p, e)
+	count, notes := repeats(p.count), p.notes
+	if all := p.entries(); all > p.count {
+		count = times(p.count) + " of " + view.Number(all) // its tallies would count the milder entries too
+	} else {
+		notes = slices.Concat(variables(p), w.spread(p), notes)
+	}
+	for _, line := range []string{strings.Join(notes, "; "), w.alike(p)} {
+		if line != "" {
+			item.Details = append(item.Details, line)
+		}
+	}
+	return row{item, joined(" ", count, w.lines(p, e), w.clock.during(p.period), templateTag(item.TemplateID)), p}
+}
+
+// brief writes a topic on one short line.
+func (w *writer) brief(kind Kind, p *topic) row {
+	item := w.item(kind, p, p.example, minWidth)
+	when, tag := "", templateTag(item.TemplateID)
+	switch kind {
+	case Change:
+		when = w.clock.at(item.Time)
+	case Missing:
+		tag = "" // the baseline's ids mean nothing in this case
+	}
+	return row{item, joined(" ", when, repeats(p.count), w.place(item.File, item.Line), tag), p}
+}
+
+// detail returns the shortened stack trace of e, and a line for each other trace of its topic.
+func (w *writer) detail(p *topic, e *entry.Example) (lines []string) {
+	var traces []entry.Trace
+	for _, t := range p.templates {
+		for _, tr := range t.Traces {
+			if at := slices.IndexFunc(traces, func(seen entry.Trace) bool { return seen.Signature == tr.Signature }); at >= 0 {
+				traces[at].Count += tr.Count
+			} else if len(traces) < maxPicks {
+				traces = append(traces, tr)
+			}
+		}
+	}
+	if len(traces) == 0 || traces[0].Example != *e {
+		lines = w.shorten(e.Detail, minTraceLines)
+	} else if id, written := w.traces[traces[0].Signature]; written {
+		lines, traces = []string{"same trace as " + templateTag(id)}, traces[1:]
+	} else {
+		lines, traces = w.shorten(e.Detail, w.traceLines), traces[1:]
+	}
+	// Of many traces, the gravest causes are kept.
+	gravity := func(tr entry.Trace) int { return int(toneOf(wordsOf(trace.Cause(tr.Example.Detail))).alarm) }
+	slices.SortStableFunc(traces, func(a, b entry.Trace) int { return gravity(b) - gravity(a) })
+	for i, tr := range traces {
+		if i == maxTraces-1 {
+			return append(lines, view.Count(len(traces)-i, "more distinct trace"))
+		}
+		lines = append(lines, joined(" ", "another trace", repeats(tr.Count), w.place(tr.Example.File, tr.Example.Line))+":")
+		lines = append(lines, w.shorten(tr.Example.Detail, minTraceLines)...)
+	}
+	return lines
+}
+
+func (w *writer) shorten(detail string, maxLines int) (lines []string) {
+	for _, line := range trace.Shorten(masked(detail), maxLines) {
+		if line = excerpt(line, w.width); line != "" {
+			lines = append(lines, line)
+		}
+	}
+	return lines
+}
+
+// spread says how widely a topic occurs, by the most telling of node, service and file.
+func (w *writer) spread(p *topic) []string {
+	nodes, services, files := p.tally(nodesOf), p.tally(servicesOf), p.tally(filesOf)
+	switch {
+	case slices.Contains(p.why, "one node"):
+		return nil
+	case nodes.Many:
+		return []string{"on many nodes"}
+	case len(nodes.Counts) > maxValues:
+		return []string{"on " + view.Count(len(nodes.Counts), "node")}
+	case len(nodes.Counts) > 1:
+		return []string{"on " + topValues(nodes.Counts)}
+	case len(services.Counts) > 1:
+		return []string{"from " + topValues(services.Counts)}
+	case files.Many:
+		return []string{"in many files"}
+	case len(files.Counts) > 1:
+		return []string{"in " + view.Count(len(files.Counts), "file")}
+	case w.nodes && len(nodes.Counts) == 1 && !strings.Contains(p.example.File, nodes.Counts[0].Value):
+		return []string{"on " + word(nodes.Counts[0].Value)}
+	}
+	return nil
+}
+
+// alike lists a topic's other templates, each by the words that set it apart.
+func (w *writer) alike(p *topic) string {
+	others := p.templates[1:]
+	if len(others) == 0 {
+		return ""
+	}
+	var parts []string
+	for _, t := range others[:min(len(others), maxAlike)] {
+		own := slices.DeleteFunc(proseOf(masked(t.Text)), func(word string) bool { return slices.Contains(p.prose, word) })
+		parts = append(parts, joined(" ", templateTag(t.ID), repeats(t.Levels[t.Levels.Worst()]), word(strings.Join(own, " "))))
+	}
+	if more := len(others) - maxAlike; more > 0 {
+		parts = append(parts, view.Number(more)+" more")
+	}
+	return "includes " + strings.Join(parts, ", ")
+}

@@ -1,0 +1,217 @@
+package digest
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/zeebo/xxh3"
+
+	"kerf/internal/entry"
+	"kerf/internal/trace"
+)
+
+// A topic is one thing that a case says: a template, and those that say the same in almost
+// the same words. It stands for each template's most severe entries.
+type topic struct {
+	// templates is ordered by compareTemplates, and example is an entry of the first.
+	templates []*entry.Template
+	example   *entry.Example
+	level     entry.Level
+	count     int64
+	period    entry.Period
+
+	prose []string
+	set   wordSet
+	tone  tone
+
+	score float64
+	why   []string
+	// notes are the signals that a reader cannot see in the example.
+	notes []string
+}
+
+func newTopic(t *entry.Template) *topic {
+	level := t.Levels.Worst()
+	p := &topic{templates: []*entry.Template{t}, example: &t.Example, level: level, count: t.Levels[level]}
+	p.period.Include(t.Example.Time)
+	p.period.Include(t.Latest.Time)
+	p.prose = proseOf(t.Text)
+	p.set = setOf(p.prose)
+	p.tone = toneOf(wordsOf(t.Example.Message))
+	// A template may hold both "0 failed" and "3 failed".
+	if !p.problem() && t.Latest.Message != t.Example.Message {
+		if latest := toneOf(wordsOf(t.Latest.Message)); latest.alarm.troubling(level) {
+			p.tone, p.example = latest, &t.Latest
+		}
+	}
+	for _, tr := range t.Traces {
+		cause := toneOf(wordsOf(trace.Cause(tr.Example.Detail)))
+		cause.alarm = max(cause.alarm, failure)
+		if cause.alarm > p.tone.alarm {
+			p.tone.alarm, p.tone.phrase = cause.alarm, cause.phrase
+		}
+	}
+	return p
+}
+
+func (p *topic) lead() *entry.Template { return p.templates[0] }
+
+func (p *topic) problem() bool { return p.tone.alarm.troubling(p.level) }
+
+// entries counts its templates' entries of every level.
+func (p *topic) entries() (n int64) {
+	for _, t := range p.templates {
+		n += t.Count()
+	}
+	return n
+}
+
+// source names what wrote the topic. Rotations, and the same log on other hosts, share a name.
+func (p *topic) source() string {
+	name, _, _ := strings.Cut(path.Base(p.example.File), ".")
+	return strings.TrimRight(name, "-_0123456789") + " " + p.example.Service
+}
+
+// tally adds up one tally of each of its templates.
+func (p *topic) tally(of func(*entry.Template) entry.Tally) entry.Tally {
+	tallies := make([]entry.Tally, len(p.templates))
+	for i, t := range p.templates {
+		tallies[i] = of(t)
+	}
+	return sumTallies(tallies)
+}
+
+// absorb moves other's templates into p, and leaves other empty.
+func (p *topic) absorb(other *topic) {
+	p.count += other.count
+	p.period.Merge(other.period)
+	if other.tone.alarm > p.tone.alarm {
+		p.tone = other.tone
+	}
+	at := len(p.templates)
+	p.templates = append(p.templates, other.templates...)
+	if compareTemplates(other.lead(), p.lead()) < 0 {
+		p.templates[0], p.templates[at] = p.templates[at], p.templates[0]
+		p.example, p.level, p.prose, p.set = other.example, other.level, other.prose, other.set
+	}
+	other.templates = nil
+}
+
+func (p *topic) absorbed() bool { return p.templates == nil }
+
+// compareTemplates puts first the template that best speaks for a topic.
+func compareTemplates(a, b *entry.Template) int {
+	return cmp.Or(
+		cmp.Compare(b.Levels.Worst(), a.Levels.Worst()),
+		cmp.Compare(min(len(b.Traces), 1), min(len(a.Traces), 1)),
+		cmp.Compare(b.Count(), a.Count()),
+		cmp.Compare(a.ID, b.ID),
+	)
+}
+
+// Shorter messages than minSharedWords are never alike: each of their words matters.
+const minSharedWords = 3
+
+// kin is what topics must have in common to be joined: their words, and how bad they are.
+type kin struct {
+	words           uint64
+	problem, severe bool
+}
+
+func (p *topic) kin(words uint64) kin { return kin{words, p.problem(), p.level.Severe()} }
+
+// wordHash hashes a word at its place. The sum over a message can leave one out by subtraction.
+func wordHash(word string, place int) uint64 { return xxh3.HashStringSeed(word, uint64(place)) }
+
+func hashProse(prose []string) (sum uint64) {
+	for i, word := range prose {
+		sum += wordHash(word, i)
+	}
+	return sum
+}
+
+// topicsOf joins templates whose words are equal, or equal but for a name.
+func topicsOf(templates []entry.Template) []*topic {
+	var topics []*topic
+	byWords := make(map[kin]*topic, len(templates))
+	for i := range templates {
+		if templates[i].Count() == 0 {
+			continue
+		}
+		p := newTopic(&templates[i])
+		key := p.kin(hashProse(p.prose))
+		if first := byWords[key]; first != nil && len(p.prose) >= minSharedWords {
+			first.absorb(p)
+			continue
+		}
+		byWords[key] = p
+		topics = append(topics, p)
+	}
+	joinNamed(topics)
+	return slices.DeleteFunc(topics, (*topic).absorbed)
+}
+
+// Two words in one place may be opposites, like promoted and demoted. From minNames on they are names.
+const minNames = 4
+
+// joinNamed joins the topics that differ only in a name: of a user, a queue, a service.
+func joinNamed(topics []*topic) {
+	keysOf := func(p *topic) (keys []kin) {
+		if len(p.prose) <= minSharedWords {
+			return nil
+		}
+		sum := hashProse(p.prose)
+		for i, word := range p.prose {
+			if !meaningful(word) {
+				keys = append(keys, p.kin(sum-wordHash(word, i)))
+			}
+		}
+		return keys
+	}
+	keys, names := make([][]kin, len(topics)), map[kin]int32{}
+	for i, p := range topics {
+		keys[i] = keysOf(p)
+		for _, key := range keys[i] {
+			names[key]++
+		}
+	}
+	first := map[kin]*topic{}
+	for i, p := range topics {
+		at := slices.IndexFunc(keys[i], func(key kin) bool { return names[key] >= minNames })
+		if at < 0 {
+			continue
+		}
+		if key := keys[i][at]; first[key] == nil {
+			first[key] = p
+		} else {
+			first[key].absorb(p)
+		}
+	}
+}
+
+// minShare is the part of the longer message that a restatement must hold.
+const minShare = 0.6
+
+// restates reports whether one topic is the other with a few words added, as when a line is
+// forwarded to a second log under a prefix.
+func (p *topic) restates(other *topic) bool {
+	short, long := p.prose, other.prose
+	if len(short) > len(long) {
+		short, long = long, short
+	}
+	if len(short) <= minSharedWords || float64(len(short)) < minShare*float64(len(long)) ||
+		p.level.Severe() != other.level.Severe() || p.tone.alarm != other.tone.alarm {
+		return false
+	}
+	for _, word := range long {
+		switch {
+		case len(short) > 0 && word == short[0]:
+			short = short[1:]
+		case meaningful(word):
+			return false
+		}
+	}
+	return len(short) == 0
+}
