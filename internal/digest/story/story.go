@@ -1,57 +1,174 @@
-// Package story tells a build or command log: which step failed, and the blocks of lines that say why.
+// Package story tells a build or command log: which step failed, and the blocks of lines that
+// say why.
+//
+// Each line is given a kind (kind.go) by the patterns in rules/ or, for a tool that they do not
+// know, by its words (words.go). Markers divide the lines into steps and give each an outcome
+// (steps.go). One ranking orders the lines (rank.go), and as many as fit are shown in the order
+// of the log (blocks.go).
 package story
 
 import (
+	"cmp"
+	"fmt"
+	"slices"
 	"strings"
 
-	"kerf/internal/entry"
+	"kerf/internal/redact"
 	"kerf/internal/view"
 )
 
-// A Story is the account of one log.
+// A Story is the account of one log. Secrets are masked in all of it.
 type Story struct {
-	Text       *view.Doc `json:"-"`
-	Failed     bool      `json:"failed"`
-	Step       string    `json:"step,omitempty"`
-	Command    string    `json:"command,omitempty"`
-	ExitStatus *int      `json:"exit_status,omitempty"`
-	Blocks     []Block   `json:"blocks"`
-	LinesShown int64     `json:"lines_shown"`
+	Text   *view.Doc `json:"-"`
+	Failed bool      `json:"failed"`
+	// Step, Command and ExitStatus describe the first step that failed, as far as the log does.
+	Step       string `json:"step,omitempty"`
+	Command    string `json:"command,omitempty"`
+	ExitStatus *int   `json:"exit_status,omitempty"`
+	// Blocks are the parts of the log that Text shows, in order.
+	Blocks     []Block `json:"blocks"`
+	LinesShown int64   `json:"lines_shown"`
 }
 
-// A Block is a run of lines that are shown together.
-type Block struct {
-	Line     int64  `json:"line"`
-	LastLine int64  `json:"last_line"`
-	Text     string `json:"text"`
-}
-
-// Suits reports whether a file is the output of a build or command, not a service's log.
-func Suits(file entry.File, head []entry.Entry) bool { return file.Timed*2 < file.Entries }
-
-// A Log collects the entries of one file. The zero value is ready to use.
-type Log struct {
-	tail   []Block
-	failed bool
-}
-
-// Add appends an entry, which the caller may then reuse.
-func (l *Log) Add(e *entry.Entry) {
-	l.failed = l.failed || e.Level.Severe()
-	l.tail = append(l.tail[max(0, len(l.tail)-200):], Block{e.Line, e.Line + int64(e.Lines) - 1, strings.Clone(view.Clip(e.Body, 400))})
-}
+const (
+	// quietBytes is enough for the closing lines of a run in which nothing went wrong.
+	quietBytes = 400
+	// titleBytes is the most that is shown of a step's name or command.
+	titleBytes = 120
+	// maxNamed is how many steps or lines a note lists.
+	maxNamed = 3
+)
 
 // Tell gives the story in at most maxBytes. The baseline is a passing run of the same job, or nil.
 func (l *Log) Tell(maxBytes int, baseline *Log) Story {
-	first := len(l.tail)
-	for first > 0 && len(l.tail[first-1].Text) < maxBytes {
-		first--
-		maxBytes -= len(l.tail[first].Text) + 1
+	s := Story{Text: &view.Doc{}}
+	outcome, focus := l.job.result()
+	room := maxBytes
+	switch {
+	case outcome == failed:
+		s.Failed = true
+		s.describe(&l.job, focus)
+	case outcome == passed:
+		s.Text.Linef(view.Good, "Passed.")
+		room = min(room, quietBytes)
+	case slices.ContainsFunc(l.lines, func(ln line) bool { return ln.kind == errorLine || ln.kind == heading || ln.kind == located || ln.kind == alarm }):
+		s.Text.Linef(view.Warning, "No outcome is stated. These lines stand out.")
+	default:
+		s.Text.Linef(view.Good, "No sign of a failure.")
+		room = min(room, quietBytes)
 	}
-	s := Story{Text: &view.Doc{}, Failed: l.failed, Blocks: l.tail[first:]}
-	for _, b := range s.Blocks {
-		s.Text.Add(view.Plain, b.Text).EndLine()
-		s.LinesShown += b.LastLine - b.Line + 1
+	note := &view.Doc{}
+	if baseline != nil && outcome != passed {
+		note = l.missing(baseline)
 	}
+	// The lines of the log come first: a note may take only a small part of the room.
+	if note.Len() > maxBytes/6 {
+		note = &view.Doc{}
+	}
+	room -= s.Text.Len() + note.Len()
+	p := newPage(l, room)
+	if outcome == passed {
+		p.fill(l.closing(focus))
+	} else {
+		p.fill(rank(l, baseline, focus, room, p.lineBytes))
+	}
+	s.Blocks, s.LinesShown = p.blocks, p.shown
+	s.Text.Append(p.text).Append(note).Truncate(maxBytes)
 	return s
 }
+
+// describe names the step that failed, which is nil if the log has nothing but markers.
+func (s *Story) describe(j *job, failure *step) {
+	failure = cmp.Or(failure, &step{})
+	s.Step = title(cmp.Or(failure.name, failure.tool.name))
+	s.Command = title(cmp.Or(failure.command, failure.tool.command))
+	s.ExitStatus = cmp.Or(failure.status, j.statedStatus, failure.tool.status)
+
+	s.Text.Add(view.Bad, "Failed")
+	if s.Step != "" {
+		s.Text.Addf(view.Bad, " in %s", s.Step)
+	}
+	if s.ExitStatus != nil {
+		s.Text.Addf(view.Bad, " with exit status %d", *s.ExitStatus)
+	}
+	if failure.end != 0 {
+		s.Text.Addf(view.Faint, " (line %d)", failure.end)
+	}
+	if s.Command != "" {
+		s.Text.Add(view.Plain, ": ").Add(view.Heading, s.Command)
+	}
+	s.Text.EndLine()
+	var others []string
+	for _, other := range j.steps {
+		if other.outcome == failed && other != failure {
+			others = append(others, other.title())
+		}
+	}
+	if len(others) > 0 {
+		s.Text.Linef(view.Plain, "Also failed: %s", list(others))
+	}
+}
+
+// closing picks the last lines that a step printed, last first.
+func (l *Log) closing(s *step) (picks []pick) {
+	const closingLines = 5
+	for i := len(l.lines) - 1; i >= 0 && len(picks) < closingLines; i-- {
+		if ln := &l.lines[i]; ln.step == s && ln.shape != 0 {
+			picks = append(picks, pick{at: i})
+		}
+	}
+	return picks
+}
+
+// missing names the steps of the passing run that this one never reached or, if there are
+// none, the last lines that only the passing run has.
+func (l *Log) missing(baseline *Log) *view.Doc {
+	reached := map[string]bool{}
+	for _, s := range l.job.steps {
+		reached[s.title()] = reached[s.title()] || !s.idle
+	}
+	var names []string
+	for _, s := range baseline.job.steps {
+		if !reached[s.title()] && !s.idle {
+			names, reached[s.title()] = append(names, s.title()), true
+		}
+	}
+	note := &view.Doc{}
+	if len(names) > 0 {
+		return note.Linef(view.Warning, "Steps that only the passing run reached: %s", list(names))
+	}
+	// Of the lines that went missing, those that mark progress say most.
+	var lacking, milestones []string
+	seen := map[uint64]bool{0: true}
+	for _, ln := range baseline.lines {
+		if l.shapes[ln.shape] > 0 || seen[ln.shape] || ln.kind == noise {
+			continue
+		}
+		lacking, seen[ln.shape] = append(lacking, ln.text), true
+		if ln.kind == stage || ln.kind == success || ln.kind == command {
+			milestones = append(milestones, ln.text)
+		}
+	}
+	if len(milestones) == 0 {
+		milestones = lacking[max(0, len(lacking)-maxNamed):]
+	}
+	if len(lacking) > 0 {
+		note.Linef(view.Warning, "Only the passing run has %s, such as: %s",
+			view.Count(len(lacking), "distinct line"), list(milestones[:min(len(milestones), maxNamed)]))
+	}
+	return note
+}
+
+// list joins the first few names, and counts the rest.
+func list(names []string) string {
+	var shown []string
+	for _, name := range names[:min(len(names), maxNamed)] {
+		shown = append(shown, view.Clip(title(name), titleBytes/2))
+	}
+	if more := len(names) - len(shown); more > 0 {
+		shown = append(shown, fmt.Sprintf("and %d more", more))
+	}
+	return strings.Join(shown, "; ")
+}
+
+func title(text string) string { return view.Clip(redact.Secrets(strings.TrimSpace(text)), titleBytes) }

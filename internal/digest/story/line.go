@@ -1,0 +1,106 @@
+package story
+
+import (
+	"regexp"
+	"strings"
+)
+
+// A line is one line of output with something to read on it.
+type line struct {
+	number int64
+	text   string
+	shape  uint64
+	// pattern is nil if none matched.
+	pattern *pattern
+	step    *step
+	indent  int
+	kind    kind
+	red     bool
+	// afterBlank is set if a blank line stood above it.
+	afterBlank bool
+	// afterGap is set if the lines above it were thinned away.
+	afterGap bool
+	// joined is set if it continues the entry above, as a stack trace does.
+	joined bool
+	// key is set on the lines of a long stack trace that must survive its shortening.
+	key bool
+}
+
+// marginSize is the most that a margin may take, enough for a time and a level.
+const marginSize = 48
+
+// cutMargin splits off what a tool puts before every line that it passes on:
+// "[INFO] ", "[12:00:01] ", or BuildKit's "#8 1.25 ".
+func cutMargin(text string) (margin, rest string) {
+	rest = text
+	if strings.HasPrefix(rest, "#") {
+		rest = rest[len(buildKitMargin.FindString(rest)):]
+	}
+	for strings.HasPrefix(rest, "[") {
+		end := strings.IndexByte(rest, ']') + 1
+		// "[-] " and "[!] " are signs, not margins.
+		if end <= len("[-]") || end > marginSize || end < len(rest) && rest[end] != ' ' {
+			break
+		}
+		rest = rest[min(end+1, len(rest)):]
+	}
+	return text[:len(text)-len(rest)], rest
+}
+
+var buildKitMargin = regexp.MustCompile(`^#\d+ \d+\.\d+ `)
+
+// overwrittenSize is the most that is read of what a line overwrote: markers are short,
+// and progress bars long.
+const overwrittenSize = 160
+
+var markerCleaner = strings.NewReplacer("\r", "\n", "\x1b[0K", "")
+
+// overwritten returns the markers that Travis and GitLab print and then erase, one to a line.
+func overwritten(original string) string {
+	end := strings.LastIndex(original, "\r\x1b[0K")
+	if end < 0 {
+		return ""
+	}
+	return markerCleaner.Replace(original[max(0, end-overwrittenSize):end]) + "\n"
+}
+
+// isRed reports whether the original of a line sets red text or a red background.
+func isRed(original string) bool {
+	for {
+		_, rest, found := strings.Cut(original, "\x1b[")
+		if !found {
+			return false
+		}
+		original = strings.TrimLeft(rest, "0123456789;")
+		codes := rest[:len(rest)-len(original)]
+		if !strings.HasPrefix(original, "m") || strings.Contains(codes, "8;") { // 38; and 48; pick from a palette
+			continue
+		}
+		for code := range strings.SplitSeq(codes, ";") {
+			if code == "31" || code == "91" || code == "41" {
+				return true
+			}
+		}
+	}
+}
+
+// read classifies one line, and returns what it says of its step. It reports false for a blank line.
+func (r *ruleSet) read(text, original string) (ln line, f facts, ok bool) {
+	margin, rest := cutMargin(text)
+	content := strings.TrimLeft(rest, " \t")
+	subject := "\n" + overwritten(original) + content + "\n"
+	if margin != "" {
+		subject = "\n" + text + subject
+	}
+	words := readWords(content, r.alarms)
+	ln = line{text: text, shape: words.shape, indent: len(rest) - len(content), red: isRed(original), kind: plain}
+	switch ln.pattern = r.patterns.find(subject); {
+	case ln.pattern != nil:
+		ln.kind, f = ln.pattern.kind, ln.pattern.facts(subject)
+	case words.located:
+		ln.kind = located
+	case words.alarmed:
+		ln.kind = alarm
+	}
+	return ln, f, content != "" || ln.kind.marker()
+}

@@ -1,0 +1,241 @@
+package story
+
+import (
+	"container/heap"
+	"math"
+)
+
+// A ranking orders lines from most to least worth showing.
+//
+// Any line can start a block. Its worth is the weight of its kind, times that of its step, its
+// nearness to the step's end and its rarity. The end of the failed step starts a block too.
+// A block then grows a line at a time in both directions, each line keeping a share of the
+// worth of the one before: most of it inside an indented passage, less across a blank line.
+// The best line on offer is always taken next, and a block that is like one already taken is
+// worth less. So any first part of the order is a set of unbroken blocks around the best signs.
+type ranking struct {
+	*ruleSet
+	log, baseline *Log
+	offers        offers
+	picks         []pick
+
+	taken []bool
+	// crossed records the directions in which growth has already passed over each line.
+	crossed     []direction
+	takenShapes map[uint64]int
+	takenTexts  map[string]bool
+	// started counts the blocks that each pattern has started.
+	started map[*pattern]int
+}
+
+// A pick is a line to show, by its index in the log.
+type pick struct {
+	at int
+	// starts is set if it began a block.
+	starts bool
+}
+
+type direction uint8
+
+const (
+	down direction = 1 << iota
+	up
+)
+
+// An offer is a line that could be taken next.
+type offer struct {
+	at    int
+	worth float64
+	// grows is where its block goes on from here. It is both ways at the start of a block.
+	grows direction
+	reach reach
+	// indent is that of the block's first line, or of the least indented above it.
+	indent int
+	// discount is how much of the worth was left when its likeness to other blocks was last judged.
+	discount float64
+}
+
+// rank returns the best lines, until they would fill about size bytes.
+func rank(log, baseline *Log, focus *step, size, lineSize int) []pick {
+	r := &ranking{
+		ruleSet: rules(), log: log, baseline: baseline,
+		taken: make([]bool, len(log.lines)), crossed: make([]direction, len(log.lines)),
+		takenShapes: map[uint64]int{}, takenTexts: map[string]bool{}, started: map[*pattern]int{},
+	}
+	r.offerStarts(focus)
+	if len(r.offers) == 0 {
+		return nil
+	}
+	floor := r.Floor * r.offers[0].worth
+	for size > 0 && len(r.offers) > 0 && r.offers[0].worth >= floor {
+		if o := heap.Pop(&r.offers).(offer); r.consider(o) {
+			size -= min(len(log.lines[o.at].text)-log.lines[o.at].indent, lineSize)
+		}
+	}
+	return r.picks
+}
+
+// offerStarts offers every line that could start a block, walking each step from its end.
+func (r *ranking) offerStarts(focus *step) {
+	var (
+		current          *step
+		weight, distance float64
+		ended, troubled  bool
+	)
+	for i := len(r.log.lines) - 1; i >= 0; i-- {
+		ln := &r.log.lines[i]
+		if ln.step != current {
+			current, weight, distance, ended, troubled = ln.step, r.stepWeight(ln.step, focus), 0, false, false
+		}
+		if ln.kind.routine() {
+			continue
+		}
+		if !ended && (current == focus || current.outcome == failed) {
+			ended = true
+			r.offers = append(r.offers, offer{at: i, worth: weight * r.Ending.Weight, grows: up, reach: r.Ending, indent: ln.indent})
+		}
+		if troubled && (ln.kind == stage || ln.kind == success) {
+			weight = r.stepWeight(current, focus) * r.PassedStage
+		}
+		troubled = troubled || ln.kind.failure()
+		reach := r.reaches[ln.kind]
+		if ln.red && reach.Weight < r.Red && ln.kind != warning {
+			reach = r.reaches[alarm]
+			reach.Weight = r.Red
+		}
+		if reach.Weight > 0 && ln.shape != 0 {
+			nearness := r.Far + (1-r.Far)*r.Near/(r.Near+distance)
+			worth := reach.Weight * weight * nearness * r.rarity(ln)
+			r.offers = append(r.offers, offer{at: i, worth: worth, grows: up | down, reach: reach, indent: ln.indent, discount: 1})
+		}
+		distance++
+	}
+	heap.Init(&r.offers)
+}
+
+func (r *ranking) stepWeight(s, focus *step) float64 {
+	switch {
+	case s == focus:
+		return 1
+	case s.outcome == failed:
+		return r.LaterFailure
+	case s.outcome == passed:
+		return r.PassedStep
+	}
+	return r.OtherStep
+}
+
+func (r *ranking) rarity(ln *line) float64 {
+	rarity := 1.0
+	if count := r.log.shapes[ln.shape]; count > 1 {
+		rarity = math.Pow(float64(count), -r.Commonness)
+	}
+	if r.inBaseline(ln) {
+		rarity *= r.InBaseline
+	}
+	return rarity
+}
+
+// inBaseline reports whether the passing run has a line like ln. A verdict can differ from
+// a passing one in nothing but its numbers.
+func (r *ranking) inBaseline(ln *line) bool {
+	return r.baseline != nil && r.baseline.shapes[ln.shape] > 0 && ln.kind != verdict
+}
+
+// consider takes the line on offer and offers its neighbours. It reports false if the line is
+// taken already, or must wait its turn at a lower worth.
+func (r *ranking) consider(o offer) bool {
+	ln := &r.log.lines[o.at]
+	starts := o.grows == up|down
+	if starts && !r.taken[o.at] {
+		if discount := r.likeness(ln); discount < o.discount {
+			o.worth, o.discount = o.worth*discount/o.discount, discount
+			heap.Push(&r.offers, o)
+			return false
+		}
+	}
+	r.grow(o, down)
+	r.grow(o, up)
+	if r.taken[o.at] {
+		return false
+	}
+	if o.grows != 0 && !starts && ln.kind.routine() {
+		heap.Push(&r.offers, offer{at: o.at, worth: o.worth * r.RoutineShown})
+		return false
+	}
+	r.taken[o.at], r.takenTexts[ln.text] = true, true
+	r.takenShapes[ln.shape]++
+	if ln.pattern != nil && starts {
+		r.started[ln.pattern]++
+	}
+	r.picks = append(r.picks, pick{o.at, starts})
+	if !ln.joined || starts {
+		r.offerKeys(o)
+	}
+	return true
+}
+
+// likeness is the share of its worth that a block keeps, given those already taken.
+func (r *ranking) likeness(ln *line) float64 {
+	return math.Pow(r.Alike, float64(r.takenShapes[ln.shape])) * math.Pow(r.SamePattern, float64(r.started[ln.pattern]))
+}
+
+// grow offers the next line of o's block in one direction.
+func (r *ranking) grow(o offer, way direction) {
+	if o.grows&way == 0 || r.crossed[o.at]&way != 0 && o.grows != up|down {
+		return
+	}
+	r.crossed[o.at] |= way
+	next, share := o.at+1, o.reach.After
+	if way == up {
+		next, share = o.at-1, o.reach.Before
+	}
+	if next < 0 || next >= len(r.log.lines) {
+		return
+	}
+	to, lower := &r.log.lines[next], &r.log.lines[max(o.at, next)]
+	if to.step != r.log.lines[o.at].step || lower.afterGap {
+		return
+	}
+	switch {
+	case to.kind.routine():
+		share = min(share, r.Routine)
+	case to.kind == frame:
+		share = r.Frame
+	case lower.joined, way == down && (to.indent > o.indent || to.kind == detail), way == up && to.indent < o.indent:
+		share = r.Nested
+	case lower.afterBlank:
+		share *= r.Blank
+	}
+	share = math.Pow(share, 1+min(float64(len(to.text))/r.LongLine, 2))
+	if to.shape != 0 && !r.taken[next] && (r.takenTexts[to.text] || r.inBaseline(to)) {
+		share *= r.Repeated
+	}
+	heap.Push(&r.offers, offer{at: next, worth: o.worth * share, grows: way, reach: o.reach, indent: min(o.indent, to.indent)})
+}
+
+// offerKeys offers the key lines of the stack trace that o's line begins, however far down they are.
+func (r *ranking) offerKeys(o offer) {
+	for i := o.at + 1; i < len(r.log.lines) && r.log.lines[i].joined; i++ {
+		if ln := &r.log.lines[i]; ln.key && !r.takenTexts[ln.text] {
+			heap.Push(&r.offers, offer{at: i, worth: o.worth * r.Frame})
+		}
+	}
+}
+
+// offers is a heap with the best on top and, of equals, the earliest.
+type offers []offer
+
+func (h offers) Len() int      { return len(h) }
+func (h offers) Swap(i, j int) { h[i], h[j] = h[j], h[i] }
+func (h *offers) Push(o any)   { *h = append(*h, o.(offer)) }
+
+func (h offers) Less(i, j int) bool {
+	return h[i].worth > h[j].worth || h[i].worth == h[j].worth && h[i].at < h[j].at
+}
+
+func (h *offers) Pop() any {
+	last := (*h)[len(*h)-1]
+	*h = (*h)[:len(*h)-1]
+	return last
+}

@@ -1,0 +1,62 @@
+# The ranking's numbers. rank.go says how they combine.
+
+# What each kind of line is worth as the start of a block, and how much of that each further
+# line of the block keeps, downwards (after) and upwards (before).
+kinds:
+  abort:   {weight: 1.0,  after: 0.7,  before: 0.9}
+  cause:   {weight: 1.0,  after: 0.85, before: 0.7}
+  heading: {weight: 1.0,  after: 0.93, before: 0.5}
+  verdict: {weight: 0.7,  after: 0.6,  before: 0.88}
+  located: {weight: 0.6,  after: 0.8,  before: 0.7}
+  error:   {weight: 0.6,  after: 0.85, before: 0.7}
+  alarm:   {weight: 0.45, after: 0.8,  before: 0.7}
+  detail:  {weight: 0.3,  after: 0.8,  before: 0.8}
+  warning: {weight: 0.15, after: 0.7,  before: 0.5}
+  plain:   {weight: 0.08, after: 0.7,  before: 0.7}
+# The same for the last line of the failed step.
+ending: {weight: 0.8, before: 0.93}
+# A line printed in red is worth at least this.
+red: 0.55
+
+# Where a line stands. The first failed step counts in full.
+later-failure: 0.7
+other-step: 0.2
+passed-step: 0.08
+passed-stage: 0.6
+# A line far from the end of its step keeps the share `far`; `near` lines away, it has lost half the rest.
+near: 60
+far: 0.5
+
+# A line's worth is divided by this power of the number of lines like it.
+commonness: 0.15
+# What the passing run also has.
+in-baseline: 0.25
+
+# What a block keeps from one line to the next.
+nested: 0.96
+frame: 0.88
+blank: 0.85
+routine: 0.85
+# The share at which a routine line is itself shown.
+routine-shown: 0.2
+# A line of this many bytes uses up one more line's share.
+long-line: 200
+
+# What a block keeps for each like it that is already shown, and for each of the same pattern.
+alike: 0.5
+same-pattern: 0.93
+# What a block keeps when it takes in a line that is already shown word for word.
+repeated: 0.75
+
+# Nothing is shown that is worth less than this share of the best line.
+floor: 0.02
+
+# Words and phrases that suggest a failure in any tool's output.
+alarms: [
+  abort, aborted, aborting, assertion, broken, "can't", cannot, "couldn't", crash, crashed, deadlock,
+  denied, errored, error, errors, exceeded, exception, fail, failed, failing, fails, failure, failures,
+  fatal, forbidden, illegal, incompatible, incorrect, invalid, killed, mismatch, missing, panic,
+  refused, rejected, segfault, unable, unauthorized, undefined, unexpected, unknown, unmet, unrecognized,
+  unresolved, unsupported, violation, violations, wrong,
+  could not, did not, does not, must be, no such, not allowed, not found, should be, timed out, too long, too many,
+]
