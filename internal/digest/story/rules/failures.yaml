@@ -270,7 +270,7 @@ frame:
   '^File "<*>", line <n>': 'File "cart.py", line 4, in total'
   '.rb:<n>:in ': "from cart.rb:4:in 'total'"
   '.go:<n> +0x': '/src/cart.go:4 +0x1d'
-  '^#<n> <*>0x': '#1 0x4005d4 in total cart.c:4'
+  '^#<n><*> 0x': '#1 0x4005d4 in total cart.c:4'
   '^#<n> <w>.php(': '#1 /src/Cart.php(4): total()'
   '^... <n> more': '... 12 more'
 

@@ -111,7 +111,7 @@ fold:
 # Begins a part of a step, which is only reached if the part before it succeeded.
 stage:
   '^Step <n>/<n> : <step>$': 'Step 4/9 : RUN make'
-  '^#<n> [<*><n>/<n>] <step>$': '#8 [build 4/6] RUN make'
+  '^#<n> [<step>] RUN <command>$': '#8 [build 4/6] RUN make'
   '^STEP <n>/<n>: <step>$': 'STEP 4/9: RUN make'
   '^Executing(<step>): ': 'Executing(%build): /bin/sh -e /var/tmp/rpm-tmp.x1'
   '^==> Starting <step>()': '==> Starting check()...'
