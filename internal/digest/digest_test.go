@@ -97,7 +97,7 @@ func TestTheTimelineHasRareChangesOfStateInOrder(t *testing.T) {
 }
 
 func TestALongLineKeepsBothEnds(t *testing.T) {
-	d := newLogs().add(entry.Error, "order rejected: "+strings.Repeat("plank, ", 300)+"because the yard is shut").digest(t)
+	d := newLogs().add(entry.Error, "order rejected: "+strings.Repeat("plank, ", 200)+"because the yard is shut").digest(t)
 	shows(t, d, "order rejected: plank", "…", "because the yard is shut")
 }
 
@@ -156,11 +156,14 @@ func TestAnyCaseFitsAnyBudget(t *testing.T) {
 func BenchmarkBuild(b *testing.B) {
 	for _, templates := range []int{100, 50_000} {
 		b.Run(fmt.Sprint(templates, " templates"), func(b *testing.B) {
-			l := newLogs().chatter(5000)
+			c := newLogs().chatter(500).build()
 			for i := range templates {
-				l.add(entry.Levels[i%len(entry.Levels)], sentence(i)+" "+sentence(i+templates))
+				t := c.Templates[0]
+				t.ID, t.Text, t.Levels = i+2, sentence(i)+" "+sentence(i+templates), entry.LevelCounts{}
+				t.Levels[entry.Levels[i%len(entry.Levels)]] = 1
+				t.Example.Message, t.Latest.Message = t.Text, t.Text
+				c.Templates = append(c.Templates, t)
 			}
-			c := l.build()
 			for b.Loop() {
 				mustBuild(b, c, within(8000))
 			}

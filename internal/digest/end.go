@@ -57,19 +57,22 @@ func lastEntries(ctx context.Context, c *Case) (runs []run, err error) {
 // addEnd shows the last runs in at most share bytes, the very last first.
 // It stops at a line that a problem has shown already.
 func (pg *page) addEnd(runs []run, share int) {
+	const note = "the log ends here"
 	w, floor := pg.writer, pg.room-share
 	for _, r := range slices.Backward(runs) {
 		e := &r.last
-		shown := func(p row) bool { return p.item.File == e.File && p.item.Line == e.Line }
+		if at := slices.IndexFunc(pg.problems.rows, func(p row) bool { return p.item.File == e.File && p.item.Line == e.Line }); at >= 0 {
+			if item := &pg.problems.rows[at].item; len(pg.end.rows) == 0 && pg.take(len("  "+note+"\n"), share) {
+				item.Details = append(item.Details, note)
+			}
+			break
+		}
 		item := Item{
 			Kind: End, Level: e.Level, Count: r.count, TemplateID: r.templateID,
 			File: e.File, Line: e.Line, Time: e.Time, Text: w.message(e, w.width),
 		}
-		if slices.ContainsFunc(pg.problems.rows, shown) {
-			item.Text = "(above)"
-		}
-		next := row{item: item, facts: joined(" ", repeats(r.count), w.place(e.File, e.Line), w.clock.at(e.Time), templateTag(r.templateID))}
-		if !pg.add(&pg.end, next, pg.room-floor) || item.Text == "(above)" {
+		facts := joined(" ", repeats(r.count), w.place(e.File, e.Line), w.clock.at(e.Time), templateTag(r.templateID))
+		if !pg.add(&pg.end, row{item: item, facts: facts}, pg.room-floor) {
 			break
 		}
 	}

@@ -91,7 +91,7 @@ func tell(ctx context.Context, c *Case, o Options) (d Digest, told bool, err err
 
 	folder, lone := sharedFolder(c.Files), len(c.Files) == 1
 	d = Digest{Text: &view.Doc{}, Items: []Item{}, LeftOut: LeftOut{Lines: c.Summary.Lines}}
-	d.Healthy = lone && len(failed) == 0 && logLevels(c).Worst() < entry.Warn && c.Coverage.GapCount() == 0
+	d.Healthy = lone && len(failed) == 0 && c.Coverage.GapCount() == 0 && !slices.ContainsFunc(topicsOf(c.Templates), (*topic).problem)
 	if lone {
 		d.Text.Append(storyTotals(c, d.Healthy))
 	} else {

@@ -38,16 +38,24 @@ type page struct {
 	problems, missing, timeline, routine, end section
 }
 
+// take uses up size bytes, unless that is more than limit or than there is room for.
+func (pg *page) take(size, limit int) bool {
+	if size > min(limit, pg.room) {
+		return false
+	}
+	pg.room -= size
+	return true
+}
+
 // add puts r in s if that takes no more than limit bytes.
 func (pg *page) add(s *section, r row, limit int) bool {
 	size := r.text().Len()
 	if len(s.rows) == 0 {
 		size += len(s.heading) + len("\n\n")
 	}
-	if size > min(limit, pg.room) {
+	if !pg.take(size, limit) {
 		return false
 	}
-	pg.room -= size
 	s.rows = append(s.rows, r)
 	if r.topic != nil {
 		pg.shown[r.topic] = true

@@ -61,9 +61,9 @@ func TestSecretsAreMaskedInLinesAndValues(t *testing.T) {
 }
 
 func TestOnlyTheSevereEntriesOfATemplateAreCounted(t *testing.T) {
-	d := newLogs().repeat(90, entry.Info, "order answered with status 200").
-		repeat(3, entry.Error, "order answered with status 503").chatter(9).digest(t)
-	shows(t, d, "ERROR ×3 of 93 L91..93", "status 503")
+	d := newLogs().repeat(90, entry.Info, "order took 5 ms").
+		repeat(3, entry.Error, "order took 9000 ms").chatter(300).digest(t)
+	shows(t, d, "ERROR ×3 of 93 L91..93", "9000 ms")
 	if d.LeftOut.Levels[entry.Info] != 90 || d.LeftOut.Levels[entry.Error] != 0 {
 		t.Errorf("left out %v", d.LeftOut.Levels)
 	}
