@@ -91,3 +91,6 @@ func prefix(text string, size int) string {
 	}
 	return text[:max(size, 0)]
 }
+
+// Capital starts one of Kerf's own phrases with a capital letter.
+func Capital(phrase string) string { return strings.ToUpper(phrase[:1]) + phrase[1:] }

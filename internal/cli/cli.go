@@ -1,0 +1,90 @@
+// Package cli is Kerf's command line: one file for each command, all thin faces over tools.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"kerf/internal/config"
+	"kerf/internal/tools"
+	"kerf/internal/version"
+	"kerf/internal/view"
+)
+
+// The exit statuses.
+const (
+	exitDone        = 0
+	exitCheckFailed = 1
+	exitError       = 2
+)
+
+// errCheckFailed ends a command that has already printed what failed.
+var errCheckFailed = errors.New("a check failed")
+
+// An app is what the commands share.
+type app struct {
+	// json is the --json flag.
+	json     bool
+	settings config.Settings
+	toolbox  *tools.Toolbox
+}
+
+// Main runs a command line and returns its exit status.
+func Main(args []string) int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	// A second signal ends the process at once, even in a read that nothing can interrupt.
+	context.AfterFunc(ctx, stop)
+
+	root := new(app).rootCommand()
+	root.SetArgs(args)
+	err := root.ExecuteContext(ctx)
+	switch {
+	case err == nil:
+		return exitDone
+	case errors.Is(err, errCheckFailed):
+		return exitCheckFailed
+	case ctx.Err() != nil:
+		err = errors.New("interrupted")
+	}
+	fmt.Fprint(os.Stderr, new(view.Doc).Linef(view.Plain, "kerf: %v", err))
+	return exitError
+}
+
+func (a *app) rootCommand() *cobra.Command {
+	root := a.digestCommand()
+	root.Use, root.Version = "kerf [PATH...]", version.Number
+	root.Long = "Kerf turns logs too large to read into a short, exact account of what went wrong.\n" +
+		"`kerf PATH...` and `command | kerf` are short for `kerf digest`."
+	root.SilenceErrors, root.SilenceUsage, root.SuggestionsMinimumDistance = true, true, 2
+	root.PersistentFlags().BoolVar(&a.json, "json", false, "print the JSON envelope")
+	root.PersistentPreRunE = func(*cobra.Command, []string) (err error) {
+		a.settings, err = config.Load()
+		a.toolbox = tools.New(a.settings)
+		return err
+	}
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
+	})
+	root.AddCommand(
+		a.digestCommand(), a.searchCommand(), a.linesCommand(), a.exportCommand(), a.casesCommand(), a.rmCommand(),
+		a.callCommand(), a.mcpCommand(), a.setupCommand(),
+	)
+	return root
+}
+
+// operands checks a command's number of operands, with its usage line as the error.
+func operands(least, most int) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if len(args) < least || len(args) > most {
+			return fmt.Errorf("usage: %s", cmd.UseLine())
+		}
+		return nil
+	}
+}

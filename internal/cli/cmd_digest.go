@@ -1,0 +1,41 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+
+	"github.com/spf13/cobra"
+)
+
+func (a *app) digestCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "digest [PATH...]",
+		Short: "Read logs into a case and print what went wrong",
+		Long: "Reads files, folders, globs and archives, or standard input, into a case, and prints its digest.\n" +
+			"A budget of N tokens is at most 4 × N characters.",
+		Example: "  kerf build.log\n  make test 2>&1 | kerf --budget 500\n  kerf digest bundle.tar.gz --label customer-7",
+		Args:    cobra.ArbitraryArgs,
+	}
+	arguments := toolFlags(cmd, "log_ingest", "file_path", "file_paths", "log_text", "enable_semantic")
+	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
+		if len(paths) == 0 && isTerminal(os.Stdin) {
+			if cmd.HasParent() {
+				return fmt.Errorf("name a log, or pipe one in; see `%s --help`", cmd.CommandPath())
+			}
+			return cmd.Help()
+		}
+		if len(paths) == 0 {
+			paths = []string{"-"}
+		}
+		args := arguments(nil)
+		args["file_paths"] = paths
+		err := a.run(cmd.Context(), "log_ingest", args)
+		if similar := cmd.SuggestionsFor(paths[0]); errors.Is(err, fs.ErrNotExist) && len(similar) > 0 {
+			return fmt.Errorf("%w; did you mean `kerf %s`?", err, similar[0])
+		}
+		return err
+	}
+	return cmd
+}

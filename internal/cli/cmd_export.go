@@ -1,0 +1,29 @@
+package cli
+
+import (
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"kerf/internal/config"
+	"kerf/internal/view"
+)
+
+func (a *app) exportCommand() *cobra.Command {
+	var label string
+	cmd := &cobra.Command{
+		Use:   "export",
+		Short: "Write every entry of a case as JSON Lines, with nothing masked",
+		Args:  operands(0, 0),
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			coverage, err := a.toolbox.Export(cmd.Context(), label, os.Stdout)
+			if err == nil && coverage.GapCount() > 0 {
+				fmt.Fprintf(os.Stderr, "kerf: the case has %s; `kerf cases LABEL` lists what was not read\n", view.Count(coverage.GapCount(), "gap"))
+			}
+			return err
+		},
+	}
+	cmd.Flags().StringVarP(&label, "label", shorthands["label"], config.DefaultLabel, "Case")
+	return cmd
+}

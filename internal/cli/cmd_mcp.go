@@ -1,0 +1,63 @@
+package cli
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"github.com/spf13/cobra"
+
+	"kerf/internal/mcpserver"
+	"kerf/internal/source"
+	"kerf/internal/tools"
+)
+
+func (a *app) mcpCommand() *cobra.Command {
+	var folders, setNames []string
+	cmd := &cobra.Command{
+		Use:   "mcp",
+		Short: "Serve the tools over MCP on standard input and output",
+		Args:  operands(0, 0),
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			sets, err := chooseSets(setNames)
+			if err != nil {
+				return err
+			}
+			if len(folders) == 0 {
+				folders = a.settings.Roots
+			}
+			if len(folders) == 0 {
+				folders = source.DefaultRoots()
+			}
+			roots, err := source.OpenRoots(folders)
+			if err != nil {
+				return err
+			}
+			defer roots.Close()
+			err = mcpserver.New(a.toolbox, mcpserver.Options{Roots: roots, Sets: sets}).Run(cmd.Context(), &mcp.StdioTransport{})
+			if cmd.Context().Err() != nil {
+				return nil // A signal is how clients end their servers.
+			}
+			return err
+		},
+	}
+	cmd.Flags().StringArrayVar(&folders, "root", nil, "A folder that clients may read; repeat for more (default: the working, temp and system log folders)")
+	cmd.Flags().StringSliceVar(&setNames, "tools", nil, fmt.Sprintf("The sets to list, of %v; core always is (default: all)", tools.Sets))
+	return cmd
+}
+
+func chooseSets(names []string) ([]tools.Set, error) {
+	sets := []tools.Set{tools.Core}
+	for _, name := range names {
+		set := tools.Set(strings.ToLower(strings.TrimSpace(name)))
+		if set != "all" && !slices.Contains(tools.Sets, set) {
+			return nil, fmt.Errorf("unknown tool set %q; the sets are %v", name, tools.Sets)
+		}
+		sets = append(sets, set)
+	}
+	if len(names) == 0 || slices.Contains(sets, "all") {
+		return tools.Sets, nil
+	}
+	return sets, nil
+}

@@ -1,0 +1,52 @@
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"io"
+	"os"
+
+	"golang.org/x/term"
+
+	"kerf/internal/tools"
+	"kerf/internal/view"
+)
+
+func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
+
+// run calls a tool and prints its reply.
+func (a *app) run(ctx context.Context, tool string, args map[string]any) error {
+	text, err := json.Marshal(args)
+	if err != nil {
+		return err
+	}
+	return a.runJSON(ctx, tool, text)
+}
+
+func (a *app) runJSON(ctx context.Context, tool string, args json.RawMessage) error {
+	caller := tools.Caller{Face: tools.Shell, Stdin: interruptible(ctx, os.Stdin), Terminal: isTerminal(os.Stdout)}
+	bar := &progressBar{out: os.Stderr}
+	if isTerminal(os.Stderr) {
+		caller.Progress = bar.draw
+	}
+	reply, err := a.toolbox.Call(ctx, caller, tool, args)
+	bar.clear()
+	if err != nil {
+		return err
+	}
+	a.json = a.json || reply.WantsJSON
+	return a.print(reply.Envelope, reply.Text)
+}
+
+// print writes a result as JSON or as text, in colour if a person is watching.
+func (a *app) print(value any, doc *view.Doc) error {
+	if a.json {
+		return tools.NewJSONEncoder(os.Stdout).Encode(value)
+	}
+	text := doc.String()
+	if isTerminal(os.Stdout) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb" {
+		text = doc.Coloured()
+	}
+	_, err := io.WriteString(os.Stdout, text)
+	return err
+}

@@ -1,0 +1,62 @@
+package cli
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"kerf/internal/tools"
+)
+
+// shorthands are the one-letter flags, the same on every command.
+var shorthands = map[string]string{"label": "l", "limit": "n", "context": "C", "severity": "s"}
+
+// toolFlags gives cmd a flag for each of a tool's arguments but its operand. The
+// function that it returns gives the arguments that a command line has set.
+func toolFlags(cmd *cobra.Command, name string, without ...string) func(operands []string) map[string]any {
+	tool, err := tools.Named(name)
+	if err != nil {
+		panic(err)
+	}
+	command, schema := tools.Commands[name], tool.Schema()
+	flagged := slices.DeleteFunc(slices.Clone(schema.PropertyOrder), func(argument string) bool {
+		return argument == command.Operand || argument == "format" || slices.Contains(without, argument)
+	})
+	for _, argument := range flagged {
+		flag, property := command.Flag(argument), schema.Properties[argument]
+		usage := property.Description
+		if property.Enum != nil {
+			usage = strings.TrimSuffix(fmt.Sprintf("One of %v. %s", property.Enum, usage), " ")
+		} else if usage == "" {
+			usage = "Only entries with this " + flag
+		}
+		if property.Type == "integer" {
+			cmd.Flags().Int64P(flag, shorthands[flag], 0, usage)
+		} else {
+			cmd.Flags().StringP(flag, shorthands[flag], "", usage)
+		}
+	}
+	return func(operands []string) map[string]any {
+		args := map[string]any{}
+		for _, argument := range flagged {
+			if flag := cmd.Flags().Lookup(command.Flag(argument)); flag.Changed {
+				args[argument] = flag.Value.String()
+			}
+		}
+		if len(operands) > 0 {
+			args[command.Operand] = strings.Join(operands, " ")
+		}
+		return args
+	}
+}
+
+// toolCommand completes cmd as a tool's command, with nothing more to it.
+func (a *app) toolCommand(name string, cmd *cobra.Command) *cobra.Command {
+	arguments := toolFlags(cmd, name)
+	cmd.RunE = func(cmd *cobra.Command, operands []string) error {
+		return a.run(cmd.Context(), name, arguments(operands))
+	}
+	return cmd
+}

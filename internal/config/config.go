@@ -1,0 +1,129 @@
+// Package config reads Kerf's settings: KERF_* variables first, then one config file.
+// A command's flags come before both.
+package config
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strconv"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+)
+
+// DefaultLabel names the case of a command that names none.
+const DefaultLabel = "default"
+
+// DefaultBudget is a digest's budget in tokens.
+const DefaultBudget = 2000
+
+// Settings are what a user can set once for every command.
+type Settings struct {
+	// Home is the data folder.
+	Home     string `yaml:"home"`
+	Budget   int    `yaml:"budget"`
+	Timezone string `yaml:"timezone"`
+	// Roots are the folders that an MCP client may read.
+	Roots []string `yaml:"roots"`
+	// Dir is the config folder, which holds config.yaml and formats/.
+	Dir string `yaml:"-"`
+}
+
+// FormatsDir is where a user's own log formats are.
+func (s Settings) FormatsDir() string {
+	if s.Dir == "" {
+		return ""
+	}
+	return filepath.Join(s.Dir, "formats")
+}
+
+// Load reads the settings.
+func Load() (Settings, error) {
+	settings := Settings{Budget: DefaultBudget, Dir: os.Getenv("KERF_CONFIG_DIR")}
+	if base, err := os.UserConfigDir(); settings.Dir == "" && err == nil {
+		settings.Dir = filepath.Join(base, "kerf")
+	}
+	if err := settings.readFile(); err != nil {
+		return Settings{}, err
+	}
+	if err := settings.readEnvironment(); err != nil {
+		return Settings{}, err
+	}
+	home, err := dataFolder(settings.Home)
+	if err != nil {
+		return Settings{}, fmt.Errorf("cannot find a data folder; set KERF_HOME: %w", err)
+	}
+	settings.Home = home
+	return settings, nil
+}
+
+func (s *Settings) readFile() error {
+	path := filepath.Join(s.Dir, "config.yaml")
+	text, err := os.ReadFile(path)
+	if s.Dir == "" || errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	decoder := yaml.NewDecoder(bytes.NewReader(text))
+	decoder.KnownFields(true)
+	if err := decoder.Decode(s); err != nil && !errors.Is(err, io.EOF) {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	s.Home = s.pathInFile(s.Home)
+	for i, root := range s.Roots {
+		s.Roots[i] = s.pathInFile(root)
+	}
+	return nil
+}
+
+// pathInFile makes a path from the config file mean the same in every working folder.
+func (s *Settings) pathInFile(path string) string {
+	if home, err := os.UserHomeDir(); err == nil && (path == "~" || strings.HasPrefix(path, "~/")) {
+		return filepath.Join(home, path[1:])
+	}
+	if path == "" || filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(s.Dir, path)
+}
+
+func (s *Settings) readEnvironment() error {
+	s.Home = cmp.Or(os.Getenv("KERF_HOME"), s.Home)
+	s.Timezone = cmp.Or(os.Getenv("KERF_TIMEZONE"), s.Timezone)
+	if roots := os.Getenv("KERF_ROOTS"); roots != "" {
+		s.Roots = filepath.SplitList(roots)
+	}
+	if text := os.Getenv("KERF_BUDGET"); text != "" {
+		budget, err := strconv.Atoi(text)
+		if err != nil {
+			return fmt.Errorf("KERF_BUDGET must be a whole number of tokens, not %q", text)
+		}
+		s.Budget = budget
+	}
+	return nil
+}
+
+// dataFolder is the chosen folder, or else the platform's place for an application's data.
+func dataFolder(chosen string) (string, error) {
+	if chosen != "" {
+		return filepath.Abs(chosen)
+	}
+	home, err := os.UserHomeDir()
+	switch xdg := os.Getenv("XDG_DATA_HOME"); {
+	case filepath.IsAbs(xdg):
+		return filepath.Join(xdg, "kerf"), nil
+	case runtime.GOOS == "darwin":
+		return filepath.Join(home, "Library", "Application Support", "kerf"), err
+	case runtime.GOOS == "windows":
+		return filepath.Join(cmp.Or(os.Getenv("LocalAppData"), home), "kerf"), err
+	}
+	return filepath.Join(home, ".local", "share", "kerf"), err
+}

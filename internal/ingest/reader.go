@@ -1,0 +1,141 @@
+package ingest
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"sync"
+
+	"kerf/internal/entry"
+	"kerf/internal/parse"
+	"kerf/internal/source"
+	"kerf/internal/store"
+	"kerf/internal/view"
+)
+
+const (
+	// blockBytes is the unit that a search skips or reads.
+	blockBytes = 2 << 20
+	// blockLines bounds a block of very short lines, whose rows outweigh their text.
+	blockLines = 64 << 10
+	// chunkBytes stays in a core's cache from parsing to writing.
+	chunkBytes = 128 << 10
+)
+
+// A block is text from one or more files, on its way to one row group.
+type block struct {
+	number int32
+	text   []byte
+	lines  int64
+	pieces []piece
+}
+
+type piece struct {
+	file  *fileTally
+	chunk parse.Chunk
+}
+
+// A fileTally is shared: the reader counts its text, and workers, under the lock, its entries.
+type fileTally struct {
+	sync.Mutex
+	store.File
+}
+
+// A reader packs the files' text into blocks.
+type reader struct {
+	plan     *source.Plan
+	splitter *parse.Splitter
+	// Blocks go round between the two channels, which is what bounds memory.
+	full, free chan *block
+	current    *block
+	nextNumber int32
+
+	files []*fileTally
+	gaps  []entry.Gap
+}
+
+func newReader(job Job, workers int) *reader {
+	blocks := 2*workers + 1
+	r := &reader{
+		plan: job.Plan, splitter: parse.NewSplitter(job.Formats, job.Parse),
+		full: make(chan *block, blocks), free: make(chan *block, blocks),
+	}
+	for range blocks {
+		r.free <- &block{}
+	}
+	return r
+}
+
+func (r *reader) run(ctx context.Context) error {
+	defer close(r.full)
+	gaps, err := r.plan.Walk(ctx, func(stream source.Stream) error { return r.readFile(ctx, stream) })
+	if err != nil {
+		return err
+	}
+	r.gaps = append(gaps, r.gaps...)
+	if r.current != nil {
+		r.full <- r.current
+	}
+	return nil
+}
+
+func (r *reader) readFile(ctx context.Context, stream source.Stream) error {
+	file := &fileTally{}
+	file.Name, file.IsLog = stream.Name, stream.Relative == ""
+	r.files = append(r.files, file)
+	r.splitter.Reset(parse.Origin{Name: stream.Name, Relative: stream.Relative, ModTime: stream.ModTime}, stream)
+	var cut []int64
+	for {
+		b, err := r.openBlock(ctx)
+		if err != nil {
+			return err
+		}
+		var chunk parse.Chunk
+		chunk, b.text, err = r.splitter.Next(b.text, chunkBytes)
+		if errors.Is(err, io.EOF) {
+			r.noteCutLines(file.Name, cut)
+			return nil
+		} else if err != nil {
+			return fmt.Errorf("read %s: %w", stream.Name, err)
+		}
+		if file.Lines == 0 {
+			file.IsLog, file.Format, file.FirstBlock = chunk.IsLog, chunk.Format, b.number
+		}
+		file.Bytes, file.Lines, file.LastBlock = file.Bytes+chunk.Bytes, file.Lines+chunk.Lines, b.number
+		cut = append(cut, chunk.Cut...)
+		b.pieces, b.lines = append(b.pieces, piece{file, chunk}), b.lines+chunk.Lines
+		if len(b.text) >= blockBytes || b.lines >= blockLines {
+			r.full <- b
+			r.current = nil
+		}
+	}
+}
+
+// openBlock returns the block being filled, waiting for a free one if there is none.
+func (r *reader) openBlock(ctx context.Context) (*block, error) {
+	if r.current != nil {
+		return r.current, nil
+	}
+	select {
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	case b := <-r.free:
+		// Room for the last chunk to overshoot. A buffer that a huge line has grown is let go.
+		const room = blockBytes + 4*chunkBytes
+		if cap(b.text) != room {
+			b.text = make([]byte, 0, room)
+		}
+		clear(b.pieces)
+		*b = block{number: r.nextNumber, text: b.text[:0], pieces: b.pieces[:0]}
+		r.current, r.nextNumber = b, r.nextNumber+1
+		return b, nil
+	}
+}
+
+func (r *reader) noteCutLines(file string, lines []int64) {
+	if len(lines) > 0 {
+		reason := fmt.Sprintf("%s over the length limit and read only up to it, from line %d", view.Count(len(lines), "line"), lines[0])
+		r.gaps = append(r.gaps, entry.Gap{File: file, Reason: reason})
+	}
+}

@@ -1,0 +1,79 @@
+package duck
+
+import (
+	"slices"
+
+	"kerf/internal/entry"
+	"kerf/internal/query"
+	"kerf/internal/store"
+)
+
+// A blockList is the blocks that a statement reads. It is only a hint: reading
+// every block gives the same result.
+type blockList []segmentBlocks
+
+type segmentBlocks struct {
+	segment store.Segment
+	blocks  []store.Block
+}
+
+// candidates returns the blocks that could hold a match of f.
+func (e *Engine) candidates(f query.Filter) blockList {
+	var found blockList
+	need := needOf(f.Terms)
+	for _, segment := range e.generation.Segments {
+		mayHoldText := e.generation.Candidates(segment, need)
+		var blocks []store.Block
+		for i, block := range segment.Blocks {
+			if mayHoldText.Has(i) && mayMatch(block, f) {
+				blocks = append(blocks, block)
+			}
+		}
+		if len(blocks) > 0 {
+			found = append(found, segmentBlocks{segment, blocks})
+		}
+		e.log.Blocks += len(segment.Blocks)
+		e.log.BlocksRead += len(blocks)
+	}
+	return found
+}
+
+func mayMatch(block store.Block, f query.Filter) bool {
+	period := block.Period()
+	switch {
+	case len(f.Levels) > 0 && !slices.ContainsFunc(f.Levels, block.Has):
+		return false
+	case f.From != entry.NoTime && (period.Last == entry.NoTime || period.Last < f.From):
+		return false
+	case f.To != entry.NoTime && (period.First == entry.NoTime || period.First >= f.To):
+		return false
+	}
+	return true
+}
+
+// only returns the blocks with one of the numbers.
+func (l blockList) only(numbers map[int32]bool) blockList {
+	var kept blockList
+	for _, b := range l {
+		blocks := slices.DeleteFunc(slices.Clone(b.blocks), func(block store.Block) bool { return !numbers[block.Number] })
+		if len(blocks) > 0 {
+			kept = append(kept, segmentBlocks{b.segment, blocks})
+		}
+	}
+	return kept
+}
+
+func (l blockList) wholeSegments() bool {
+	return !slices.ContainsFunc(l, func(b segmentBlocks) bool { return len(b.blocks) < len(b.segment.Blocks) })
+}
+
+func (l blockList) numbers() []int32 {
+	var numbers []int32
+	for _, b := range l {
+		for _, block := range b.blocks {
+			numbers = append(numbers, block.Number)
+		}
+	}
+	slices.Sort(numbers)
+	return numbers
+}

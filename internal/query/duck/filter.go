@@ -1,0 +1,120 @@
+package duck
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"kerf/internal/entry"
+	"kerf/internal/query"
+	"kerf/internal/store"
+)
+
+// searchedColumns hold an entry's text. The last two are empty unless decoding changed it.
+var searchedColumns = []string{"text", "body", "message"}
+
+// from writes the FROM and WHERE clauses for the entries in blocks that match f.
+// Call it after every other part of the statement that could name a template.
+func (e *Engine) from(s *statement, f query.Filter, blocks blockList) string {
+	conditions := e.conditions(s, f)
+	if !blocks.wholeSegments() {
+		numbers := list(blocks.numbers(), ", ", func(n int32) string { return strconv.Itoa(int(n)) })
+		conditions = slices.Insert(conditions, 0, "block IN ("+numbers+")")
+	}
+	sql := "FROM " + e.segments(s, blocks) + " AS entries"
+	if s.usesTemplates {
+		sql += e.templateJoins(s)
+	}
+	if len(conditions) > 0 {
+		sql += "\nWHERE " + strings.Join(conditions, "\n  AND ")
+	}
+	return sql
+}
+
+var globEscapes = strings.NewReplacer("[", "[[]", "*", "[*]", "?", "[?]")
+
+func readParquet(paths string) string {
+	return "read_parquet(" + paths + ", hive_partitioning = false)"
+}
+
+// segments names each file, so that a missing one is an error and not a smaller count.
+func (e *Engine) segments(s *statement, blocks blockList) string {
+	folder := s.text(globEscapes.Replace(e.generation.Dir + string(filepath.Separator)))
+	names := list(blocks, ", ", func(b segmentBlocks) string { return s.text(b.segment.FileName()) })
+	return readParquet("[" + folder + " || name FOR name IN [" + names + "]]")
+}
+
+func (e *Engine) templateJoins(s *statement) string {
+	shapes := readParquet(s.text(globEscapes.Replace(filepath.Join(e.generation.Dir, store.ShapeTable))))
+	sql := "\nLEFT JOIN " + shapes + " AS shapes ON shapes.shape = entries.shape"
+	if e.generation.CrowdedShapes {
+		sql += fmt.Sprintf("\nLEFT JOIN %s AS families ON families.shape = (entries.shape >> %d) << %[2]d", shapes, entry.FamilyShift)
+	}
+	return sql
+}
+
+// templateID is entry.ShapeMap.TemplateOf in SQL.
+func (e *Engine) templateID(s *statement) string {
+	s.usesTemplates = true
+	if e.generation.CrowdedShapes {
+		return fmt.Sprintf("coalesce(shapes.template_id, families.template_id, %d)", e.generation.OverflowTemplate)
+	}
+	return fmt.Sprintf("coalesce(shapes.template_id, %d)", e.generation.OverflowTemplate)
+}
+
+func (e *Engine) conditions(s *statement, f query.Filter) []string {
+	var all []string
+	add := func(format string, args ...any) { all = append(all, fmt.Sprintf(format, args...)) }
+	if len(f.Levels) > 0 {
+		add("level IN (%s)", list(f.Levels, ", ", levelLiteral))
+	}
+	if f.From != entry.NoTime {
+		add("time >= %s", s.time(f.From))
+	}
+	if f.To != entry.NoTime {
+		add("time < %s", s.time(f.To))
+	}
+	for _, name := range [][2]string{{"component", f.Component}, {"node", f.Node}, {"service", f.Service}} {
+		if column, value := name[0], name[1]; value != "" {
+			add("lower(%s) = lower(%s)", column, s.text(value))
+		}
+	}
+	if f.File != "" {
+		add("file = %s", s.text(f.File))
+	}
+	if f.FileRegex != "" {
+		add("regexp_matches(file, %s)", s.text(f.FileRegex))
+	}
+	if f.ToLine != 0 {
+		add("line <= %d AND line + lines > %d", f.ToLine, f.FromLine)
+	}
+	if f.TemplateID != entry.NoTemplate {
+		add("%s = %d", e.templateID(s), f.TemplateID)
+	}
+	for _, term := range f.Terms {
+		all = append(all, matches(s, term))
+	}
+	return all
+}
+
+func levelLiteral(level entry.Level) string { return literal(level.String()) }
+
+func matches(s *statement, term query.Term) string {
+	if term.Regex != "" {
+		pattern := s.text(term.Pattern())
+		return "(" + list(searchedColumns, " OR ", func(column string) string {
+			if column == searchedColumns[0] {
+				return fmt.Sprintf("regexp_matches(%s, %s)", column, pattern)
+			}
+			return fmt.Sprintf("%s <> '' AND regexp_matches(%[1]s, %s)", column, pattern)
+		}) + ")"
+	}
+	return "(" + list(term.Phrases, " OR ", func(phrase string) string {
+		phrase = s.text(phrase)
+		return list(searchedColumns, " OR ", func(column string) string {
+			return fmt.Sprintf("contains(lower(%s), lower(%s))", column, phrase)
+		})
+	}) + ")"
+}

@@ -1,0 +1,74 @@
+package duck
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strconv"
+
+	"kerf/internal/query"
+)
+
+// placesOfMatches is the grouping from which blocksOfPage works.
+func placesOfMatches(order query.Order) query.Grouping {
+	if order == query.ByPosition {
+		return query.Grouping{By: []query.Key{{Field: blockField}, {Field: query.File}}}
+	}
+	return query.Grouping{By: []query.Key{{Field: blockField}}}
+}
+
+// blocksOfPage returns blocks that hold every match up to the end of the page.
+func blocksOfPage(places []query.Group, q query.Search) map[int32]bool {
+	wanted := int64(q.Offset + q.Limit)
+	switch q.Order {
+	case query.ByPosition:
+		places = firstByPosition(places, wanted)
+	case query.Oldest:
+		places = firstByTime(places, wanted, func(g query.Group) (int64, int64) { return int64(g.First), int64(g.Last) })
+	case query.Newest:
+		places = firstByTime(places, wanted, func(g query.Group) (int64, int64) { return -int64(g.Last), -int64(g.First) })
+	}
+	numbers := map[int32]bool{}
+	for _, place := range places {
+		numbers[blockOf(place)] = true
+	}
+	return numbers
+}
+
+func blockOf(place query.Group) int32 {
+	number, _ := strconv.ParseInt(place.Keys[0], 10, 32)
+	return int32(number)
+}
+
+func firstByPosition(places []query.Group, wanted int64) []query.Group {
+	slices.SortFunc(places, func(a, b query.Group) int {
+		return cmp.Or(cmp.Compare(a.Keys[1], b.Keys[1]), cmp.Compare(blockOf(a), blockOf(b)))
+	})
+	for i, place := range places {
+		if wanted -= place.Entries; wanted <= 0 {
+			return places[:i+1]
+		}
+	}
+	return places
+}
+
+// firstByTime finds a time by which enough matches have come, and keeps the places that begin by then.
+func firstByTime(places []query.Group, wanted int64, span func(query.Group) (begins, ends int64)) []query.Group {
+	end := func(g query.Group) int64 {
+		if g.Timed == 0 {
+			return math.MaxInt64
+		}
+		_, ends := span(g)
+		return ends
+	}
+	slices.SortFunc(places, func(a, b query.Group) int { return cmp.Compare(end(a), end(b)) })
+	for _, place := range places {
+		if wanted -= place.Timed; wanted <= 0 {
+			return slices.DeleteFunc(places, func(g query.Group) bool {
+				begins, _ := span(g)
+				return g.Timed == 0 || begins > end(place)
+			})
+		}
+	}
+	return places
+}

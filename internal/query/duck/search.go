@@ -1,0 +1,63 @@
+package duck
+
+import (
+	"context"
+	"database/sql"
+	"fmt"
+	"slices"
+
+	"kerf/internal/entry"
+	"kerf/internal/query"
+	"kerf/internal/store"
+)
+
+var orders = map[query.Order]string{
+	query.ByPosition: "file, line",
+	query.Oldest:     "time NULLS LAST, file, line",
+	query.Newest:     "time DESC NULLS LAST, file, line",
+}
+
+// Search implements query.Engine. The pass that counts also notes where the matches lie,
+// so that the page is then read from a few blocks.
+func (e *Engine) Search(ctx context.Context, q query.Search) (query.Found, error) {
+	blocks := e.candidates(q.Filter)
+	counting := q.Aggregate
+	counting.Groupings = append(slices.Clone(q.Groupings), placesOfMatches(q.Order))
+	counted, err := e.aggregate(ctx, counting, blocks)
+	if err != nil {
+		return query.Found{}, err
+	}
+	places := counted.Groupings[len(q.Groupings)].Largest
+	counted.Groupings = counted.Groupings[:len(q.Groupings)]
+	found := query.Found{Aggregated: counted}
+	if q.Limit > 0 && int64(q.Offset) < counted.Total.Entries {
+		found.Entries, err = e.page(ctx, q, blocks.only(blocksOfPage(places, q)))
+	}
+	return found, err
+}
+
+func (e *Engine) page(ctx context.Context, q query.Search, blocks blockList) ([]entry.Entry, error) {
+	catalog, err := e.generation.Catalog()
+	if err != nil {
+		return nil, err
+	}
+	s := &statement{}
+	text := fmt.Sprintf(`SELECT file, line, lines, time, level, component, node, service, request_id, http_status, latency_ms,
+  entries.shape, text, body, body_start, message, message_start, message_trim
+%s
+ORDER BY %s LIMIT %d OFFSET %d`, e.from(s, q.Filter, blocks), orders[q.Order], q.Limit, q.Offset)
+
+	var page []entry.Entry
+	err = e.run(ctx, s, text, func(rows *sql.Rows) error {
+		var r store.Row
+		err := rows.Scan(&r.File, &r.Line, &r.Lines, timeTarget{(*entry.Time)(&r.Time)}, &r.Level,
+			&r.Component, &r.Node, &r.Service, &r.RequestID, &r.HTTPStatus, &r.LatencyMS,
+			&r.Shape, &r.Text, &r.Body, &r.BodyStart, &r.Message, &r.MessageStart, &r.MessageTrim)
+		if err != nil {
+			return err
+		}
+		page = append(page, entry.Entry{})
+		return r.Entry(catalog, &page[len(page)-1])
+	})
+	return page, err
+}

@@ -1,0 +1,63 @@
+package duck
+
+import (
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"kerf/internal/entry"
+)
+
+// A statement holds the parameters of SQL that is being written.
+type statement struct {
+	values []any
+	// usesTemplates is set once the SQL names a template, which takes a join.
+	usesTemplates bool
+}
+
+// text returns a placeholder for value.
+func (s *statement) text(value string) string {
+	s.values = append(s.values, value)
+	return "$" + strconv.Itoa(len(s.values))
+}
+
+// time returns an expression for t.
+func (s *statement) time(t entry.Time) string {
+	return "CAST(" + s.text(t.UTC().Format("2006-01-02 15:04:05.999999")) + " AS TIMESTAMP)"
+}
+
+var placeholder = regexp.MustCompile(`\$\d+`)
+
+// withValues writes each parameter's value in its place, so that the duckdb shell can run the SQL.
+func (s *statement) withValues(sql string) string {
+	return placeholder.ReplaceAllStringFunc(sql, func(name string) string {
+		n, _ := strconv.Atoi(name[1:])
+		return literal(s.values[n-1].(string))
+	})
+}
+
+func literal(value string) string {
+	var out strings.Builder
+	for _, r := range strings.ReplaceAll(value, "'", "''") {
+		if unicode.IsControl(r) {
+			fmt.Fprintf(&out, "' || chr(%d) || '", r)
+		} else {
+			out.WriteRune(r)
+		}
+	}
+	if strings.ContainsFunc(value, unicode.IsControl) {
+		return "('" + out.String() + "')"
+	}
+	return "'" + out.String() + "'"
+}
+
+// list writes each item and joins them.
+func list[T any](items []T, separator string, write func(T) string) string {
+	written := make([]string, len(items))
+	for i, item := range items {
+		written[i] = write(item)
+	}
+	return strings.Join(written, separator)
+}

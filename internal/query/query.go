@@ -1,0 +1,46 @@
+// Package query is the small typed language in which Kerf asks about a case, and the
+// interface of the engines that answer. It holds no query text: each engine writes its own.
+package query
+
+import (
+	"context"
+
+	"kerf/internal/entry"
+)
+
+// An Engine answers queries about one generation of a case.
+type Engine interface {
+	Search(context.Context, Search) (Found, error)
+	Aggregate(context.Context, Aggregate) (Aggregated, error)
+}
+
+// A Log collects what engines did for one tool call, as its evidence.
+type Log struct {
+	// Queries are as they ran, with each parameter's value written in its place.
+	Queries []string
+	// Of the Blocks that the queries had in scope, the BlocksRead could hold a match.
+	Blocks, BlocksRead int
+}
+
+// Order is the order of a search's entries. Ties go by file and line.
+type Order int
+
+// The orders. Entries with no time come last in both orders of time.
+const (
+	ByPosition Order = iota
+	Oldest
+	Newest
+)
+
+// A Search asks for one page of the entries that match, and for counts over all of them.
+type Search struct {
+	Aggregate
+	Order         Order
+	Offset, Limit int
+}
+
+// Found answers a Search.
+type Found struct {
+	Aggregated
+	Entries []entry.Entry
+}

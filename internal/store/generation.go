@@ -1,0 +1,86 @@
+package store
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"sync"
+
+	"kerf/internal/entry"
+	"kerf/internal/store/gram"
+)
+
+// A Generation is one ingest of a case, open for reading. It holds no file open.
+type Generation struct {
+	Dir    string
+	Label  string
+	Number int
+	Manifest
+
+	// Files, Profile and Catalog read their tables on first use.
+	Files   func() ([]File, error)
+	Profile func() (*Profile, error)
+	Catalog func() (*Catalog, error)
+}
+
+func newGeneration(dir string, manifest Manifest) *Generation {
+	g := &Generation{Dir: dir, Manifest: manifest}
+	g.Files = sync.OnceValues(g.readFiles)
+	g.Profile = sync.OnceValues(g.readProfile)
+	g.Catalog = sync.OnceValues(g.readCatalog)
+	return g
+}
+
+// remember spares an ingest reading back the tables that it has just written.
+func (g *Generation) remember(c Contents) {
+	catalog := &Catalog{Shapes: c.Shapes, Templates: templateRows(c.Profile.Templates)}
+	g.Files = func() ([]File, error) { return c.Files, nil }
+	g.Profile = func() (*Profile, error) { return &c.Profile, nil }
+	g.Catalog = func() (*Catalog, error) { return catalog, nil }
+}
+
+func openGeneration(dir, label string, number int) (*Generation, error) {
+	g := newGeneration(dir, Manifest{})
+	g.Label, g.Number = label, number
+	data, err := os.ReadFile(filepath.Join(dir, manifestFile))
+	if err == nil {
+		err = json.Unmarshal(data, &g.Manifest)
+	}
+	if g.Version > FormatVersion {
+		return nil, fmt.Errorf("case %q has format version %d, and this Kerf reads up to %d; upgrade Kerf", label, g.Version, FormatVersion)
+	}
+	if err != nil {
+		return nil, g.unreadable(manifestFile, err)
+	}
+	return g, nil
+}
+
+func (g *Generation) unreadable(file string, err error) error {
+	return fmt.Errorf("case %q is damaged or was just removed; ingest its logs again (%s: %w)", g.Label, file, err)
+}
+
+// Candidates returns the blocks of a segment that may meet need. Without a filter, that is all.
+func (g *Generation) Candidates(s Segment, need gram.Need) gram.BlockSet {
+	filter, err := os.Open(filepath.Join(g.Dir, s.Name+filterExtension))
+	if err != nil {
+		return gram.EveryBlock
+	}
+	defer filter.Close()
+	return gram.Search(filter, len(s.Blocks), need)
+}
+
+// A Catalog names the template of each stored shape.
+type Catalog struct {
+	Shapes entry.ShapeMap
+	// Templates is in order of id, from 1.
+	Templates []TemplateName
+}
+
+// Template returns the template with that id, or the zero value if there is none.
+func (c *Catalog) Template(id int) TemplateName {
+	if id < 1 || id > len(c.Templates) {
+		return TemplateName{}
+	}
+	return c.Templates[id-1]
+}

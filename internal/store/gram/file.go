@@ -1,0 +1,98 @@
+package gram
+
+import (
+	"encoding/binary"
+	"hash/crc32"
+	"io"
+)
+
+// A filter file is laid out slot by slot, so that a search reads a few rows of bits. A row has
+// one bit a block, padded to whole bytes. Each page of rows ends with its CRC-32.
+const (
+	// MaxBlocks is the most blocks that one filter covers.
+	MaxBlocks = 64
+	pageRows  = 512
+)
+
+// A BlockSet has bit i set for the filter's block i.
+type BlockSet uint64
+
+// EveryBlock is the answer when the filter cannot rule anything out.
+const EveryBlock = ^BlockSet(0)
+
+// Has reports whether block i is in the set.
+func (s BlockSet) Has(i int) bool { return s>>i&1 != 0 }
+
+func rowSize(blocks int) int { return (blocks + 7) / 8 }
+
+// A Builder makes the filter of one segment. The zero value is ready to use.
+type Builder struct {
+	current *slotSet
+	// planes[i] holds byte i of every row.
+	planes []*slotSet
+	blocks int
+}
+
+// Add adds text to the current block.
+func (b *Builder) Add(text []byte) {
+	if b.current == nil {
+		b.current = new(slotSet)
+	}
+	b.current.add(text)
+}
+
+// EndBlock ends the current block, to which text has been added, and starts the next.
+func (b *Builder) EndBlock() {
+	if b.blocks/8 == len(b.planes) {
+		b.planes = append(b.planes, new(slotSet))
+	}
+	plane, bit := b.planes[b.blocks/8], b.blocks%8
+	for i := 0; i < slots; i += 8 {
+		set := binary.LittleEndian.Uint64(b.current[i:]) << bit
+		binary.LittleEndian.PutUint64(plane[i:], binary.LittleEndian.Uint64(plane[i:])|set)
+	}
+	clear(b.current[:])
+	b.blocks++
+}
+
+// Write writes the filter of the ended blocks.
+func (b *Builder) Write(w io.Writer) error {
+	var page []byte
+	planes := b.planes[:rowSize(b.blocks)]
+	for first := 0; first < slots; first += pageRows {
+		page = page[:0]
+		for slot := first; slot < first+pageRows; slot++ {
+			for _, plane := range planes {
+				page = append(page, plane[slot])
+			}
+		}
+		page = binary.LittleEndian.AppendUint32(page, crc32.ChecksumIEEE(page))
+		if _, err := w.Write(page); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Reset makes the builder ready for another segment.
+func (b *Builder) Reset() {
+	for _, plane := range b.planes {
+		clear(plane[:])
+	}
+	b.blocks = 0
+}
+
+// Search returns the blocks that may meet need, of a filter that covers so many blocks.
+// A page that is missing or damaged rules nothing out.
+func Search(filter io.ReaderAt, blocks int, need Need) BlockSet {
+	size := rowSize(blocks)
+	page := make([]byte, pageRows*size+crc32.Size)
+	rows, sum := page[:pageRows*size], page[pageRows*size:]
+	return need.blocks(func(slot uint32) BlockSet {
+		_, err := filter.ReadAt(page, int64(slot/pageRows)*int64(len(page)))
+		if err != nil || crc32.ChecksumIEEE(rows) != binary.LittleEndian.Uint32(sum) {
+			return EveryBlock
+		}
+		return BlockSet(padded(rows[int(slot%pageRows)*size:][:size]))
+	})
+}

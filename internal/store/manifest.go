@@ -1,0 +1,77 @@
+package store
+
+import (
+	"time"
+
+	"kerf/internal/entry"
+)
+
+// FormatVersion is the version of a generation's files.
+//
+//	1: the first.
+const FormatVersion = 1
+
+// The files of a generation, besides its segments.
+const (
+	manifestFile  = "manifest.json"
+	filesTable    = "files.parquet"
+	templateTable = "templates.parquet"
+	profileFile   = "profile.json.zst"
+	// ShapeTable maps each shape to its template_id.
+	ShapeTable = "shapes.parquet"
+)
+
+// A Manifest describes a generation. Every query reads it, so it stays small.
+type Manifest struct {
+	Version int `json:"version"`
+	// ID tells generations apart even when a label is removed and used again.
+	ID      string    `json:"id"`
+	Created time.Time `json:"created"`
+	// Sources are the inputs as the user named them.
+	Sources []string `json:"sources"`
+	// Fingerprint covers the sources and the settings. It is empty if a source cannot be read again.
+	Fingerprint string `json:"fingerprint,omitempty"`
+
+	Summary  entry.Summary  `json:"summary"`
+	Coverage entry.Coverage `json:"coverage"`
+	Segments []Segment      `json:"segments"`
+
+	// CrowdedShapes and OverflowTemplate complete the shape table; see entry.ShapeMap.
+	CrowdedShapes    bool `json:"crowded_shapes,omitempty"`
+	OverflowTemplate int  `json:"overflow_template,omitempty"`
+}
+
+// A Segment is one Parquet file of entries. Its row groups are its blocks, in order.
+type Segment struct {
+	Name   string  `json:"name"`
+	Blocks []Block `json:"blocks"`
+}
+
+// FileName is the name of the segment's Parquet file.
+func (s Segment) FileName() string { return s.Name + segmentExtension }
+
+const (
+	segmentPrefix    = "entries-"
+	segmentExtension = ".parquet"
+	filterExtension  = ".grams"
+)
+
+// A Block is about 2 MiB of text. Blocks are numbered in the order in which their text was read.
+type Block struct {
+	Number int32 `json:"number"`
+	// FirstLine is the line of its first entry.
+	FirstLine int64 `json:"first_line"`
+	// Levels has bit 1<<level set for each level that occurs.
+	Levels uint8 `json:"levels"`
+	// Earliest and Latest are entry.Time values, kept as numbers because they parse faster.
+	Earliest int64 `json:"earliest,omitempty"`
+	Latest   int64 `json:"latest,omitempty"`
+}
+
+// Has reports whether the block holds an entry of that level.
+func (b Block) Has(level entry.Level) bool { return b.Levels>>level&1 != 0 }
+
+// Period is that of the block's entries.
+func (b Block) Period() entry.Period {
+	return entry.Period{First: entry.Time(b.Earliest), Last: entry.Time(b.Latest)}
+}

@@ -1,0 +1,174 @@
+package store
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/compress/zstd"
+
+	"kerf/internal/entry"
+	"kerf/internal/store/gram"
+)
+
+// pageBytes is large enough for zstd to find a log's repeats, and small enough to stay in cache.
+const pageBytes = 512 << 10
+
+var compression = &zstd.Codec{Level: zstd.SpeedFastest}
+
+var levelValues = func() (values [entry.Fatal + 1]parquet.Value) {
+	for _, level := range entry.Levels {
+		values[level] = parquet.ByteArrayValue([]byte(level.String()))
+	}
+	return values
+}()
+
+// A SegmentWriter writes blocks of entries into segments of its own. Each goroutine has one.
+type SegmentWriter struct {
+	draft    *Draft
+	segments []Segment
+	// file is nil between segments.
+	file    *os.File
+	parquet *parquet.Writer
+	filter  gram.Builder
+	columns [columnCount][]parquet.Value
+
+	block  Block
+	period entry.Period
+}
+
+// NewSegmentWriter returns a writer into the draft. The caller must Close it.
+func (d *Draft) NewSegmentWriter() *SegmentWriter { return &SegmentWriter{draft: d} }
+
+// Append adds one file's records, each with its shape, to the block with that number.
+// EndBlock must come between two blocks.
+func (w *SegmentWriter) Append(block int32, file string, records []entry.Record, shapes []entry.Shape) error {
+	if len(records) == 0 {
+		return nil
+	}
+	if w.file == nil {
+		if err := w.startSegment(); err != nil {
+			return err
+		}
+	}
+	if w.block.Levels == 0 {
+		w.block.Number, w.block.FirstLine = block, records[0].Line
+	}
+	for i := range w.columns {
+		w.columns[i] = slices.Grow(w.columns[i][:0], len(records))[:len(records)]
+	}
+	fileValue := parquet.ByteArrayValue([]byte(file))
+	for i := range records {
+		w.columns[blockColumn][i] = parquet.Int32Value(block)
+		w.columns[fileColumn][i] = fileValue
+		w.columns[shapeColumn][i] = parquet.Int64Value(int64(shapes[i]))
+		w.setRecord(i, &records[i])
+	}
+	for i, column := range w.parquet.ColumnWriters() {
+		if _, err := column.WriteRowValues(w.columns[i]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (w *SegmentWriter) setRecord(i int, r *entry.Record) {
+	w.block.Levels |= 1 << r.Level
+	w.period.Include(r.Time)
+
+	body, bodyStart := storedBody(r)
+	message, messageStart, messageTrim := storedMessage(r)
+	w.filter.Add(r.Text)
+	if body != nil || message != nil {
+		w.filter.Add(body)
+		w.filter.Add(message)
+	}
+
+	c := &w.columns
+	c[lineColumn][i] = parquet.Int64Value(r.Line)
+	c[linesColumn][i] = parquet.Int32Value(r.Lines)
+	c[timeColumn][i] = optional(parquet.Int64Value(int64(r.Time)), r.Time != entry.NoTime)
+	c[levelColumn][i] = levelValues[r.Level]
+	c[componentColumn][i] = parquet.ByteArrayValue(r.Component)
+	c[nodeColumn][i] = parquet.ByteArrayValue(r.Node)
+	c[serviceColumn][i] = parquet.ByteArrayValue(r.Service)
+	c[requestColumn][i] = parquet.ByteArrayValue(r.RequestID)
+	c[statusColumn][i] = parquet.Int32Value(r.HTTPStatus)
+	c[latencyColumn][i] = optional(parquet.DoubleValue(r.LatencyMS), r.HasLatency)
+	c[textColumn][i] = parquet.ByteArrayValue(r.Text)
+	c[bodyColumn][i] = parquet.ByteArrayValue(body)
+	c[bodyStartColumn][i] = parquet.Int32Value(int32(bodyStart))
+	c[messageColumn][i] = parquet.ByteArrayValue(message)
+	c[messageStartColumn][i] = parquet.Int32Value(int32(messageStart))
+	c[messageTrimColumn][i] = parquet.Int32Value(int32(messageTrim))
+}
+
+func optional(value parquet.Value, present bool) parquet.Value {
+	if !present {
+		return parquet.NullValue()
+	}
+	return value.Level(0, 1, 0)
+}
+
+// EndBlock writes the current block, unless it is empty.
+func (w *SegmentWriter) EndBlock() error {
+	if w.block.Levels == 0 {
+		return nil
+	}
+	if err := w.parquet.Flush(); err != nil {
+		return err
+	}
+	w.filter.EndBlock()
+	w.block.Earliest, w.block.Latest = int64(w.period.First), int64(w.period.Last)
+	segment := &w.segments[len(w.segments)-1]
+	segment.Blocks = append(segment.Blocks, w.block)
+	w.block, w.period = Block{}, entry.Period{}
+	if len(segment.Blocks) == gram.MaxBlocks {
+		return w.endSegment()
+	}
+	return nil
+}
+
+// Close ends the last segment, and returns all that were written.
+func (w *SegmentWriter) Close() ([]Segment, error) {
+	if w.file == nil {
+		return w.segments, nil
+	}
+	return w.segments, w.endSegment()
+}
+
+func (w *SegmentWriter) startSegment() error {
+	name := fmt.Sprintf("%s%04d", segmentPrefix, w.draft.segments.Add(1))
+	file, err := createFile(filepath.Join(w.draft.dir, name+segmentExtension))
+	if err != nil {
+		return err
+	}
+	w.file, w.segments = file, append(w.segments, Segment{Name: name})
+	options := []parquet.WriterOption{
+		parquet.SchemaOf(Row{}), parquet.Compression(compression), parquet.PageBufferSize(pageBytes),
+		parquet.DataPageStatistics(false),
+	}
+	// The least and greatest text rule nothing out, and a long line would swell the footer.
+	for _, column := range []string{"request_id", "text", "body", "message", "component", "service", "node"} {
+		options = append(options, parquet.SkipPageBounds(column))
+	}
+	w.parquet = parquet.NewWriter(file, options...)
+	return nil
+}
+
+func (w *SegmentWriter) endSegment() error {
+	file := w.file
+	w.file = nil
+	defer w.filter.Reset()
+	if err := errors.Join(w.parquet.Close(), closeDurably(file)); err != nil {
+		return err
+	}
+	segment := w.segments[len(w.segments)-1]
+	if len(segment.Blocks) < 2 {
+		return nil // A filter could be larger than a lone block, and would save next to nothing.
+	}
+	return writeFile(filepath.Join(w.draft.dir, segment.Name+filterExtension), w.filter.Write)
+}

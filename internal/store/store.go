@@ -1,0 +1,154 @@
+// Package store keeps cases on disk.
+//
+// A case is a folder of generations. A generation is a folder of immutable files: Parquet
+// segments with their gram filters, small tables, and a manifest. It is written as a draft and
+// renamed into place, so a killed ingest leaves the case as it was and readers need no lock.
+package store
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+const (
+	// maxLabelBytes keeps an escaped label within a file name's 255 bytes.
+	maxLabelBytes = 80
+	// keptGenerations is the current one and the one before, for comparison.
+	keptGenerations = 2
+	generationName  = "gen-"
+)
+
+// ErrNoCase is wrapped by the error for a label or generation that is not stored.
+var ErrNoCase = errors.New("no such case")
+
+// A Store is the cases in one data folder.
+type Store struct {
+	cases, drafts string
+}
+
+// New returns the store in the data folder home. Nothing is created until something is stored.
+func New(home string) *Store {
+	return &Store{cases: filepath.Join(home, "cases"), drafts: filepath.Join(home, "drafts")}
+}
+
+// CheckLabel says why a label cannot be used, if it cannot.
+func CheckLabel(label string) error {
+	if label == "" || len(label) > maxLabelBytes || !utf8.ValidString(label) || strings.ContainsFunc(label, unicode.IsControl) {
+		return fmt.Errorf("a label must be 1 to %d bytes of printable text", maxLabelBytes)
+	}
+	return nil
+}
+
+// caseDir escapes capitals too, because some file systems take "CI" and "ci" for one name.
+func (s *Store) caseDir(label string) string {
+	var name strings.Builder
+	for _, c := range []byte(label) {
+		if 'a' <= c && c <= 'z' || '0' <= c && c <= '9' || c == '-' || c == '_' {
+			name.WriteByte(c)
+		} else {
+			fmt.Fprintf(&name, "%%%02X", c)
+		}
+	}
+	return filepath.Join(s.cases, name.String())
+}
+
+func (s *Store) generationDir(label string, number int) string {
+	return filepath.Join(s.caseDir(label), generationName+strconv.Itoa(number))
+}
+
+// Labels lists the stored cases in order.
+func (s *Store) Labels() ([]string, error) {
+	names, err := listFolder(s.cases)
+	if err != nil {
+		return nil, err
+	}
+	var labels []string
+	for _, name := range names {
+		label, err := url.PathUnescape(name)
+		if err != nil {
+			continue
+		}
+		if numbers, _ := s.generations(label); len(numbers) > 0 {
+			labels = append(labels, label)
+		}
+	}
+	slices.Sort(labels)
+	return labels, nil
+}
+
+// generations lists the numbers of a case's generations, oldest first.
+func (s *Store) generations(label string) ([]int, error) {
+	if err := CheckLabel(label); err != nil {
+		return nil, err
+	}
+	names, err := listFolder(s.caseDir(label))
+	var numbers []int
+	for _, name := range names {
+		digits, isGeneration := strings.CutPrefix(name, generationName)
+		if number, err := strconv.Atoi(digits); isGeneration && err == nil {
+			numbers = append(numbers, number)
+		}
+	}
+	slices.Sort(numbers)
+	return numbers, err
+}
+
+// Open returns a case's generation by its number, or the current one for 0.
+func (s *Store) Open(label string, number int) (*Generation, error) {
+	numbers, err := s.generations(label)
+	switch {
+	case err != nil:
+		return nil, err
+	case len(numbers) == 0:
+		return nil, s.noCase(label)
+	case number == 0:
+		number = numbers[len(numbers)-1]
+	case !slices.Contains(numbers, number):
+		return nil, fmt.Errorf("%w: generation %d of %q; those kept are %v", ErrNoCase, number, label, numbers)
+	}
+	return openGeneration(s.generationDir(label, number), label, number)
+}
+
+func (s *Store) noCase(label string) error {
+	labels, err := s.Labels()
+	switch {
+	case err != nil:
+		return err
+	case len(labels) == 0:
+		return fmt.Errorf("%w: %q; nothing has been ingested yet", ErrNoCase, label)
+	}
+	return fmt.Errorf("%w: %q; the cases are %q", ErrNoCase, label, labels)
+}
+
+// Remove deletes a case with all its generations.
+func (s *Store) Remove(label string) error {
+	numbers, err := s.generations(label)
+	if err != nil {
+		return err
+	}
+	if len(numbers) == 0 {
+		return s.noCase(label)
+	}
+	return s.discard(s.caseDir(label))
+}
+
+// discard first moves dir out of sight, so that nobody opens what is half deleted.
+func (s *Store) discard(dir string) error {
+	bin, err := s.NewDraft()
+	if err != nil {
+		return err
+	}
+	if err := os.Rename(dir, filepath.Join(bin.dir, "discarded")); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return errors.Join(err, bin.Close())
+	}
+	return bin.Close()
+}

@@ -1,0 +1,168 @@
+package store
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/klauspost/compress/zstd"
+	"github.com/parquet-go/parquet-go"
+
+	"kerf/internal/entry"
+)
+
+// A File is a file that was read, and the run of blocks that holds its entries.
+type File struct {
+	entry.File
+	FirstBlock, LastBlock int32
+}
+
+// A Profile is what mining learnt of a generation. Only the digest needs it.
+type Profile struct {
+	Templates   []entry.Template `json:"templates"`
+	Times       entry.Histogram  `json:"times"`
+	SevereTimes entry.Histogram  `json:"severe_times"`
+}
+
+// A TemplateName is a row of the template table.
+type TemplateName struct {
+	ID        int32  `parquet:"template_id"`
+	Signature string `parquet:"signature"`
+	Text      string `parquet:"template"`
+}
+
+type shapeRow struct {
+	Shape      int64 `parquet:"shape"`
+	TemplateID int32 `parquet:"template_id"`
+}
+
+type fileRow struct {
+	Name       string  `parquet:"file"`
+	IsLog      bool    `parquet:"is_log"`
+	Format     string  `parquet:"format,dict"`
+	Bytes      int64   `parquet:"bytes"`
+	Lines      int64   `parquet:"lines"`
+	Entries    int64   `parquet:"entries"`
+	Timed      int64   `parquet:"timed"`
+	Levels     []int64 `parquet:"levels"`
+	First      int64   `parquet:"first_micros"`
+	Last       int64   `parquet:"last_micros"`
+	FirstBlock int32   `parquet:"first_block"`
+	LastBlock  int32   `parquet:"last_block"`
+}
+
+func writeTables(dir string, c Contents) error {
+	return errors.Join(
+		writeTable(filepath.Join(dir, filesTable), fileRows(c.Files)),
+		writeTable(filepath.Join(dir, templateTable), templateRows(c.Profile.Templates)),
+		writeTable(filepath.Join(dir, ShapeTable), shapeRows(c.Shapes)),
+		writeFile(filepath.Join(dir, profileFile), func(w io.Writer) error {
+			text, err := json.Marshal(c.Profile)
+			if err != nil {
+				return err
+			}
+			packed, err := compression.Encode(nil, text)
+			if err != nil {
+				return err
+			}
+			_, err = w.Write(packed)
+			return err
+		}),
+	)
+}
+
+func writeTable[Row any](path string, rows []Row) error {
+	return writeFile(path, func(w io.Writer) error {
+		return parquet.Write(w, rows, parquet.Compression(compression))
+	})
+}
+
+func readTable[Row any](g *Generation, name string) ([]Row, error) {
+	rows, err := parquet.ReadFile[Row](filepath.Join(g.Dir, name))
+	if err != nil {
+		return nil, g.unreadable(name, err)
+	}
+	return rows, nil
+}
+
+func fileRows(files []File) []fileRow {
+	rows := make([]fileRow, len(files))
+	for i := range files {
+		f := &files[i]
+		rows[i] = fileRow{
+			f.Name, f.IsLog, f.Format, f.Bytes, f.Lines, f.Entries, f.Timed, f.Levels[:],
+			int64(f.First), int64(f.Last), f.FirstBlock, f.LastBlock,
+		}
+	}
+	return rows
+}
+
+func (g *Generation) readFiles() ([]File, error) {
+	rows, err := readTable[fileRow](g, filesTable)
+	files := make([]File, len(rows))
+	for i, r := range rows {
+		files[i] = File{FirstBlock: r.FirstBlock, LastBlock: r.LastBlock, File: entry.File{
+			Name: r.Name, IsLog: r.IsLog, Format: r.Format, Bytes: r.Bytes, Lines: r.Lines, Entries: r.Entries,
+			Timed: r.Timed, Period: entry.Period{First: entry.Time(r.First), Last: entry.Time(r.Last)},
+		}}
+		copy(files[i].Levels[:], r.Levels)
+	}
+	return files, err
+}
+
+func templateRows(templates []entry.Template) []TemplateName {
+	rows := make([]TemplateName, len(templates))
+	for i := range templates {
+		rows[i] = TemplateName{int32(templates[i].ID), templates[i].Signature, templates[i].Text}
+	}
+	return rows
+}
+
+// shapeRows includes NoShape, so that a join tells it from a shape that overflowed.
+func shapeRows(shapes entry.ShapeMap) []shapeRow {
+	rows := []shapeRow{{int64(entry.NoShape), entry.NoTemplate}}
+	for shape, id := range shapes.Templates {
+		rows = append(rows, shapeRow{int64(shape), int32(id)})
+	}
+	slices.SortFunc(rows, func(a, b shapeRow) int { return cmp.Compare(a.Shape, b.Shape) })
+	return rows
+}
+
+func (g *Generation) readCatalog() (*Catalog, error) {
+	shapes, err := readTable[shapeRow](g, ShapeTable)
+	if err != nil {
+		return nil, err
+	}
+	catalog := &Catalog{Shapes: entry.ShapeMap{
+		Templates: make(map[entry.Shape]int, len(shapes)), Crowded: g.CrowdedShapes, Overflow: g.OverflowTemplate,
+	}}
+	for _, row := range shapes {
+		if shape := entry.Shape(row.Shape); shape != entry.NoShape {
+			catalog.Shapes.Templates[shape] = int(row.TemplateID)
+		}
+	}
+	catalog.Templates, err = readTable[TemplateName](g, templateTable)
+	return catalog, err
+}
+
+func (g *Generation) readProfile() (*Profile, error) {
+	file, err := os.Open(filepath.Join(g.Dir, profileFile))
+	if err != nil {
+		return nil, g.unreadable(profileFile, err)
+	}
+	defer file.Close()
+	text, err := zstd.NewReader(file, zstd.WithDecoderConcurrency(1))
+	if err != nil {
+		return nil, err
+	}
+	defer text.Close()
+	profile := &Profile{}
+	if err := json.NewDecoder(text).Decode(profile); err != nil {
+		return nil, g.unreadable(profileFile, err)
+	}
+	return profile, nil
+}

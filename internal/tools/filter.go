@@ -1,0 +1,124 @@
+package tools
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"reflect"
+	"strings"
+	"time"
+
+	"kerf/internal/entry"
+	"kerf/internal/query"
+)
+
+// filterArgs is the filter that the investigation tools share.
+type filterArgs struct {
+	Label      string `json:"label,omitempty" jsonschema:"Case; default \"default\""`
+	Query      string `json:"query,omitempty" jsonschema:"Text to match, ignoring case"`
+	Mode       string `json:"mode,omitempty" choices:"phrase regex" jsonschema:"Default phrase: a substring"`
+	FromTS     string `json:"from_ts,omitempty" jsonschema:"Date or RFC 3339 time"`
+	ToTS       string `json:"to_ts,omitempty" jsonschema:"Exclusive"`
+	Severity   string `json:"severity,omitempty" choices:"fatal error warn warning info debug unknown severe all" jsonschema:"severe: error and fatal"`
+	Component  string `json:"component,omitempty"`
+	Node       string `json:"node,omitempty"`
+	Service    string `json:"service,omitempty"`
+	File       string `json:"file,omitempty" jsonschema:"Name, folder or glob"`
+	TemplateID int    `json:"template_id,omitempty"`
+}
+
+// A selection is some entries of one case.
+type selection struct {
+	openCase
+	filter   query.Filter
+	coverage entry.Coverage
+}
+
+// choose opens the case that args name, and makes their selection the scope of the result.
+func (c *call) choose(args filterArgs) (selection, error) {
+	open, err := c.open(args.Label, 0)
+	if err != nil {
+		return selection{}, err
+	}
+	s, err := newSelection(open, args)
+	if err != nil {
+		return selection{}, err
+	}
+	c.setScope(s.Generation, s.coverage)
+	c.showFilter(args, s.filter)
+	return s, nil
+}
+
+// showFilter puts the filter's arguments and bounds in the envelope.
+func (c *call) showFilter(args filterArgs, filter query.Filter) {
+	scope := &c.envelope.Scope
+	scope.From, scope.To = cmp.Or(filter.From, scope.From), cmp.Or(filter.To, scope.To)
+	args.Label = ""
+	for field, value := range reflect.ValueOf(args).Fields() {
+		if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); !value.IsZero() {
+			c.envelope.Filters[name] = value.Interface()
+		}
+	}
+}
+
+func newSelection(open openCase, args filterArgs) (selection, error) {
+	s := selection{openCase: open, coverage: open.Coverage, filter: query.Filter{
+		Levels: levelsOf(args.Severity), Component: args.Component, Node: args.Node, Service: args.Service, TemplateID: args.TemplateID,
+	}}
+	var err error
+	if s.filter.Terms, err = query.TermsOf(args.Query, query.Mode(args.Mode)); err != nil {
+		return selection{}, err
+	}
+	if s.filter.From, s.filter.To, err = parseBounds("from_ts", args.FromTS, "to_ts", args.ToTS); err != nil {
+		return selection{}, err
+	}
+	if count := open.Summary.Templates; args.TemplateID > count {
+		return selection{}, fmt.Errorf("unknown template_id %d; case %q has templates 1 to %d", args.TemplateID, open.Label, count)
+	}
+	if args.File != "" {
+		err = s.narrowToFiles(args.File)
+	}
+	return s, err
+}
+
+// levelsOf takes one of the severity argument's choices.
+func levelsOf(severity string) []entry.Level {
+	var level entry.Level
+	switch {
+	case severity == "severe":
+		return []entry.Level{entry.Error, entry.Fatal}
+	case severity == "warning":
+		return []entry.Level{entry.Warn}
+	case level.UnmarshalText([]byte(severity)) == nil:
+		return []entry.Level{level}
+	}
+	return nil
+}
+
+func parseBounds(fromName, fromText, toName, toText string) (from, to entry.Time, err error) {
+	from, fromErr := parseTime(fromName, fromText)
+	to, toErr := parseTime(toName, toText)
+	if err = errors.Join(fromErr, toErr); err == nil && from != entry.NoTime && to != entry.NoTime && to <= from {
+		err = fmt.Errorf("%s %q must be later than %s %q; it is exclusive", toName, toText, fromName, fromText)
+	}
+	return from, to, err
+}
+
+var timeLayouts = []string{
+	time.RFC3339, "2006-01-02T15:04:05Z0700", "2006-01-02T15:04:05", "2006-01-02T15:04Z07:00", "2006-01-02T15:04", time.DateOnly,
+}
+
+// parseTime reads a time with no zone as UTC, which is how results show times.
+func parseTime(name, text string) (entry.Time, error) {
+	if text == "" {
+		return entry.NoTime, nil
+	}
+	written := strings.Replace(strings.ToUpper(strings.TrimSpace(text)), " ", "T", 1)
+	for _, layout := range timeLayouts {
+		if t, err := time.Parse(layout, written); err == nil {
+			// The first instant of 1970 would read as no bound, and no entry has it.
+			return cmp.Or(entry.TimeOf(t), 1), nil
+		}
+	}
+	return entry.NoTime, fmt.Errorf("%s %q is not a time; write 2026-03-01, 2026-03-01 14:30 (UTC) or 2026-03-01T14:30:00+01:00", name, text)
+}

@@ -1,0 +1,155 @@
+package tools
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"sync"
+	"time"
+	_ "time/tzdata" // Windows and small containers have no zone database.
+
+	"kerf/internal/ingest"
+	"kerf/internal/parse"
+	"kerf/internal/source"
+	"kerf/internal/store"
+	"kerf/internal/version"
+)
+
+// progressInterval is also how long an ingest runs before it shows any progress.
+const progressInterval = 250 * time.Millisecond
+
+// A reading ingests sources with one call's options.
+type reading struct {
+	*call
+	formats *parse.Formats
+	options parse.Options
+}
+
+func (c *call) newReading(timezone string, year int) (reading, error) {
+	zone, err := parseZone(cmp.Or(timezone, c.settings.Timezone))
+	if err != nil {
+		return reading{}, err
+	}
+	if year != 0 && (year < 1970 || year > 9999) {
+		return reading{}, fmt.Errorf("year must be from 1970 to 9999, not %d", year)
+	}
+	formats, err := parse.LoadFormats(c.settings.FormatsDir())
+	return reading{c, formats, parse.Options{Zone: zone, Year: year}}, err
+}
+
+func parseZone(name string) (*time.Location, error) {
+	switch strings.ToLower(name) {
+	case "", "utc", "z":
+		return time.UTC, nil
+	case "local":
+		return time.Local, nil
+	}
+	for _, layout := range []string{"-07:00", "-0700", "-07"} {
+		if t, err := time.Parse(layout, name); err == nil {
+			_, offset := t.Zone()
+			return time.FixedZone(t.Format("-07:00"), offset), nil
+		}
+	}
+	zone, err := time.LoadLocation(name)
+	if err != nil {
+		return nil, fmt.Errorf("unknown timezone %q; write a name such as Europe/Berlin, an offset such as +05:30, or local", name)
+	}
+	return zone, nil
+}
+
+func (c *call) inputsOf(args ingestArgs) ([]source.Input, error) {
+	paths := args.FilePaths
+	if args.FilePath != "" {
+		paths = append([]string{args.FilePath}, paths...)
+	}
+	switch {
+	case len(paths) == 0 && args.LogText == nil:
+		return nil, errors.New("give file_path or log_text")
+	case len(paths) == 0:
+		return []source.Input{{Name: "log_text", Reader: strings.NewReader(*args.LogText)}}, nil
+	case args.LogText != nil && *args.LogText != "":
+		return nil, errors.New("give file_path or log_text, not both")
+	}
+	inputs := make([]source.Input, len(paths))
+	for i, path := range paths {
+		inputs[i] = c.inputAt(path)
+	}
+	return inputs, nil
+}
+
+func (c *call) inputAt(path string) source.Input {
+	if path == "-" && c.caller.Stdin != nil {
+		return source.Input{Name: "stdin", Reader: c.caller.Stdin}
+	}
+	return source.Input{Path: path}
+}
+
+// into makes the inputs the current generation of a case, unless they already are.
+func (r reading) into(ctx context.Context, label string, inputs []source.Input) (g *store.Generation, unchanged bool, err error) {
+	draft, job, err := r.prepare(inputs)
+	if err != nil {
+		return nil, false, err
+	}
+	defer draft.Close()
+	if g, err = r.run(ctx, job, draft); err != nil {
+		return nil, false, err
+	}
+	return g, false, draft.Publish(g, label)
+}
+
+// aside reads a path into a generation that no case holds, and that lasts until discard.
+func (r reading) aside(ctx context.Context, path string) (g *store.Generation, discard func(), err error) {
+	draft, job, err := r.prepare([]source.Input{r.inputAt(path)})
+	if err != nil {
+		return nil, nil, err
+	}
+	if g, err = r.run(ctx, job, draft); err != nil {
+		return nil, nil, errors.Join(err, draft.Close())
+	}
+	return g, func() { _ = draft.Close() }, nil // A later ingest sweeps up what this leaves.
+}
+
+func (r reading) prepare(inputs []source.Input) (*store.Draft, ingest.Job, error) {
+	job := ingest.Job{Formats: r.formats, Parse: r.options, Build: version.Build()}
+	draft, err := r.store.NewDraft()
+	if err != nil {
+		return nil, job, err
+	}
+	job.Plan, err = source.Resolve(inputs, source.Options{Roots: r.caller.Roots, Skip: r.settings.Home, TempDir: draft.ScratchDir()})
+	if err != nil {
+		return nil, job, errors.Join(err, draft.Close())
+	}
+	for _, input := range inputs {
+		job.Sources = append(job.Sources, cmp.Or(input.Path, input.Name))
+	}
+	return draft, job, nil
+}
+
+func (r reading) run(ctx context.Context, job ingest.Job, draft *store.Draft) (*store.Generation, error) {
+	if r.caller.Progress != nil {
+		defer every(progressInterval, func() { r.caller.Progress(job.Plan.Progress(), job.Plan.Size()) })()
+	}
+	return ingest.Run(ctx, job, draft)
+}
+
+// every calls tick at intervals. Once stop returns, it is not called again.
+func every(interval time.Duration, tick func()) (stop func()) {
+	ticker, done := time.NewTicker(interval), make(chan struct{})
+	var ticking sync.WaitGroup
+	ticking.Go(func() {
+		for {
+			select {
+			case <-ticker.C:
+				tick()
+			case <-done:
+				return
+			}
+		}
+	})
+	return func() {
+		close(done)
+		ticking.Wait()
+	}
+}

@@ -1,0 +1,187 @@
+package tools
+
+import (
+	"regexp"
+	"strings"
+
+	"kerf/internal/entry"
+	"kerf/internal/query"
+	"kerf/internal/redact"
+	"kerf/internal/trace"
+	"kerf/internal/view"
+)
+
+const (
+	// maxFieldBytes bounds an entry's text in JSON; `kerf export` has all of it.
+	maxFieldBytes = 16 << 10
+	// maxLineBytes bounds a line in text. A longer one is cut around its match.
+	maxLineBytes = 700
+	// maxPageBytes keeps a page of text under the size at which MCP clients warn or cut.
+	maxPageBytes = 32 << 10
+	// detailLines is what an entry's stack trace is shortened to.
+	detailLines = 12
+
+	markOpen, markClose = "«", "»"
+)
+
+// A row is an entry in a result.
+type row struct {
+	entry.Entry
+	// Match is the first line that matches the query, with the match between « and ».
+	Match string `json:"match,omitempty"`
+	// Clipped is set when the text or the message is cut short.
+	Clipped bool `json:"clipped,omitempty"`
+
+	doc *view.Doc
+}
+
+// A rowStyle says how entries are written.
+type rowStyle struct {
+	showFile bool
+	// pattern, if set, finds the matches. They are kept in view, and marked if mark is set.
+	pattern *regexp.Regexp
+	mark    bool
+	// fromLine and toLine, if set, ask for exactly those lines, whole.
+	fromLine, toLine int64
+}
+
+func (s selection) rowStyle() rowStyle {
+	style := rowStyle{showFile: s.Coverage.FilesRead > 1, fromLine: s.filter.FromLine, toLine: s.filter.ToLine}
+	if len(s.filter.Terms) > 0 {
+		style.pattern = query.AnyOf(s.filter.Terms)
+	}
+	return style
+}
+
+// rows masks entries before it cuts them, since half a secret would not be recognised.
+// It returns as many as fit in a page, and at least one.
+func (style rowStyle) rows(entries []entry.Entry) []row {
+	rows, size := []row{}, 0
+	for _, e := range entries {
+		redact.Value(&e)
+		r := row{Entry: e}
+		style.write(&r)
+		r.Clipped = len(r.Text) > maxFieldBytes || len(r.Message) > maxFieldBytes
+		r.Text, r.Message, r.Body = view.Clip(r.Text, maxFieldBytes), view.Clip(r.Message, maxFieldBytes), ""
+		rows = append(rows, r)
+		if size += r.doc.Len(); size > maxPageBytes {
+			break
+		}
+	}
+	return rows
+}
+
+func (style rowStyle) write(r *row) {
+	r.doc = &view.Doc{}
+	lines := strings.Split(r.Body, "\n")
+	// Decoding can make more lines, and joining fewer, than the file has.
+	numbered := len(lines) == int(r.Lines)
+	if style.toLine != 0 && numbered {
+		for i, line := range lines {
+			if number := r.Line + int64(i); style.fromLine <= number && number <= style.toLine {
+				style.writeLine(r, number, line)
+			}
+		}
+		return
+	}
+	style.writeLine(r, r.Line, lines[0])
+	if len(lines) > 1 {
+		for _, line := range trace.Shorten(r.Detail(), detailLines) {
+			style.writeLine(r, 0, line)
+		}
+	}
+	for i := 1; i < len(lines) && style.pattern != nil && r.Match == ""; i++ {
+		if style.pattern.MatchString(lines[i]) {
+			number := r.Line
+			if numbered {
+				number += int64(i)
+			}
+			style.writeLine(r, number, lines[i])
+		}
+	}
+}
+
+// writeLine indents a line whose number is 0.
+func (style rowStyle) writeLine(r *row, number int64, line string) {
+	switch {
+	case number == 0:
+		r.doc.Add(view.Plain, "    ")
+	case style.showFile:
+		r.doc.Addf(view.Faint, "%s:%d: ", view.Name(r.File), number)
+	default:
+		r.doc.Addf(view.Faint, "%d: ", number)
+	}
+	text, matched := style.excerpt(line, r.Level)
+	if matched && r.Match == "" {
+		r.Match = strings.TrimSpace(text.String())
+	}
+	r.doc.Append(text).EndLine()
+}
+
+// excerpt returns the line or, of a long one, the part around its first match.
+func (style rowStyle) excerpt(line string, level entry.Level) (doc *view.Doc, matched bool) {
+	const leadIn = 120
+	doc = &view.Doc{}
+	plain := view.Plain
+	if level >= entry.Warn {
+		plain = view.LevelStyle(level)
+	}
+	var first []int
+	if style.pattern != nil {
+		first = style.pattern.FindStringIndex(line)
+	}
+	if first != nil && first[1] > maxLineBytes && first[0] > 2*leadIn {
+		line = view.Clip(line, leadIn) + strings.ToValidUTF8(line[first[0]-leadIn:], "")
+	}
+	line = view.Clip(line, maxLineBytes)
+	written := 0
+	if first != nil && style.mark {
+		for _, match := range style.pattern.FindAllStringIndex(line, -1) {
+			if match[0] < match[1] {
+				doc.Add(plain, line[written:match[0]]).Add(view.Match, markOpen+line[match[0]:match[1]]+markClose)
+				written = match[1]
+			}
+		}
+	}
+	return doc.Add(plain, line[written:]), first != nil
+}
+
+// A page is some of the entries that match.
+type page struct {
+	Entries []row `json:"entries"`
+	Offset  int   `json:"offset"`
+	// NextOffset asks for the next page, if there is one.
+	NextOffset int `json:"next_offset,omitempty"`
+}
+
+// newPage also reports the counts to the call.
+func (c *call) newPage(style rowStyle, found query.Found, offset int) page {
+	p := page{Entries: style.rows(found.Entries), Offset: offset}
+	if end := offset + len(p.Entries); int64(end) < found.Total.Entries {
+		p.NextOffset = end
+	}
+	c.report(found.Total.Entries, len(p.Entries), int64(len(p.Entries)) < found.Total.Entries)
+	return p
+}
+
+// writeCount says how many entries match and which of them follow.
+func (p *page) writeCount(c *call, doc *view.Doc, order string) {
+	doc.Add(view.Heading, view.Capital(c.matches()))
+	switch {
+	case len(p.Entries) == 0:
+		doc.Addf(view.Plain, "; none from offset %d on", p.Offset)
+	case c.envelope.Truncated:
+		doc.Addf(view.Plain, "; showing %d to %d, %s", p.Offset+1, p.Offset+len(p.Entries), order)
+	}
+	doc.Add(view.Plain, ".\n")
+}
+
+func (p *page) writeRows(c *call, doc *view.Doc) *view.Doc {
+	for _, r := range p.Entries {
+		doc.Append(r.doc)
+	}
+	if p.NextOffset != 0 {
+		doc.Linef(view.Faint, "Next page: %s", c.suggestPage(p.NextOffset))
+	}
+	return doc
+}

@@ -1,0 +1,90 @@
+package tools
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"al.essio.dev/pkg/shellescape"
+
+	"kerf/internal/config"
+	"kerf/internal/redact"
+)
+
+// A Command is the shell's short way to a tool.
+type Command struct {
+	Name string
+	// Operand is the argument given without a flag, if any.
+	Operand string
+	// Flags names the flags that are not simply an argument with dashes.
+	Flags map[string]string
+}
+
+// Commands gives the tools that have a command of their own.
+var Commands = map[string]Command{
+	"log_ingest": {Name: "digest", Flags: map[string]string{"baseline_path": "baseline"}},
+	"log_get_lines": {Name: "lines", Operand: "pattern", Flags: map[string]string{
+		"around_line": "around", "context_lines": "context", "max_lines": "limit", "template_id": "template",
+	}},
+	"log_list_sessions": {Name: "cases", Operand: "label"},
+	"search_logs": {Name: "search", Operand: "query", Flags: map[string]string{
+		"from_ts": "from", "to_ts": "to", "template_id": "template",
+	}},
+}
+
+// Flag is the flag for one of the tool's arguments.
+func (c Command) Flag(argument string) string {
+	return cmp.Or(c.Flags[argument], strings.ReplaceAll(argument, "_", "-"))
+}
+
+// suggest writes a call for the caller to make next, in their own syntax. Zero values are left out.
+func (c *call) suggest(tool string, args arguments) string {
+	command, hasCommand := Commands[tool]
+	maps.DeleteFunc(args, func(name string, value any) bool {
+		return value == "" || value == 0 || value == int64(0) ||
+			name == "label" && value == config.DefaultLabel && command.Operand != name
+	})
+	switch {
+	case c.caller.Face != Shell:
+		return tool + " " + string(args.json())
+	case !hasCommand:
+		return "kerf call " + tool + " --args " + shellescape.Quote(string(args.json()))
+	}
+	words, last := []string{"kerf", command.Name}, []string{}
+	for _, name := range slices.Sorted(maps.Keys(args)) {
+		value := shellWord(fmt.Sprint(args[name]))
+		switch {
+		case name != command.Operand:
+			words = append(words, "--"+command.Flag(name), value)
+		case strings.HasPrefix(strings.TrimPrefix(value, "'"), "-"):
+			last = []string{"--", value}
+		default:
+			words = slices.Insert(words, 2, value)
+		}
+	}
+	return strings.Join(append(words, last...), " ")
+}
+
+// shellWord quotes a value, on one line.
+func shellWord(value string) string {
+	if strings.ContainsFunc(value, unicode.IsControl) {
+		quoted := strconv.Quote(value)
+		return "$'" + strings.ReplaceAll(quoted[1:len(quoted)-1], "'", `\'`) + "'"
+	}
+	return shellescape.Quote(value)
+}
+
+// suggestPage writes the present call again with another offset.
+func (c *call) suggestPage(offset int) string {
+	args := maps.Clone(c.args)
+	args["offset"] = offset
+	return redact.Secrets(c.suggest(c.tool.Name, args))
+}
+
+func (c *call) suggestGaps(label string, offset int) string {
+	return c.suggest("log_list_sessions", arguments{"label": label, "offset": offset})
+}

@@ -1,0 +1,163 @@
+// Package tools is the one registry of what Kerf can be asked. Every face calls a tool the
+// same way, and gets its arguments checked, its secrets masked and its result in an envelope.
+package tools
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"runtime/debug"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/google/jsonschema-go/jsonschema"
+
+	"kerf/internal/config"
+	"kerf/internal/redact"
+	"kerf/internal/source"
+	"kerf/internal/store"
+	"kerf/internal/view"
+)
+
+// A Set is a group of tools that is listed, or not, as one.
+type Set string
+
+// The sets.
+const (
+	Core        Set = "core"
+	Investigate Set = "investigate"
+)
+
+// Sets lists every set.
+var Sets = []Set{Core, Investigate}
+
+// A Tool is one thing that Kerf can be asked.
+type Tool struct {
+	Name, Title, Description string
+	Set                      Set
+	// Writes is set for a tool that stores something.
+	Writes bool
+	// Schema describes the arguments.
+	Schema func() *jsonschema.Schema
+
+	run func(context.Context, *call, json.RawMessage) (result, error)
+}
+
+// A result is a pointer to the struct that becomes the envelope's result.
+type result interface {
+	// render writes it for people and models. Its secrets are masked by then.
+	render(c *call) *view.Doc
+}
+
+// define completes a tool with its typed handler.
+func define[Args any, Result result](tool Tool, run func(context.Context, *call, Args) (Result, error)) Tool {
+	tool.Schema = sync.OnceValue(schemaOf[Args])
+	tool.run = func(ctx context.Context, c *call, checked json.RawMessage) (result, error) {
+		var args Args
+		if err := json.Unmarshal(checked, &args); err != nil {
+			return nil, err
+		}
+		return run(ctx, c, args)
+	}
+	return tool
+}
+
+// All lists the tools in the order in which a client sees them.
+func All() []Tool {
+	return []Tool{logIngest, logGetLines, logListSessions, searchLogs}
+}
+
+// Named returns the tool of that name.
+func Named(name string) (Tool, error) {
+	all := All()
+	if i := slices.IndexFunc(all, func(t Tool) bool { return t.Name == name }); i >= 0 {
+		return all[i], nil
+	}
+	names := make([]string, len(all))
+	for i, tool := range all {
+		names[i] = tool.Name
+	}
+	return Tool{}, fmt.Errorf("unknown tool %q; the tools are %s", name, strings.Join(names, ", "))
+}
+
+// A Face is a way into Kerf.
+type Face string
+
+// The faces.
+const (
+	Shell Face = "cli"
+	MCP   Face = "mcp"
+)
+
+// A Caller is who asks, and what they may use.
+type Caller struct {
+	Face Face
+	// Roots confines the paths that it names. Nil means unconfined.
+	Roots *source.Roots
+	// Stdin is read for the path "-". Nil means that there is none.
+	Stdin io.Reader
+	// Terminal is set when a person watches the output.
+	Terminal bool
+	// Progress, if set, is told now and then how many bytes are read. The total is 0 if unknown.
+	Progress func(done, total int64)
+}
+
+// A Toolbox runs tools on one data folder. It is safe for concurrent use.
+type Toolbox struct {
+	settings config.Settings
+	store    *store.Store
+}
+
+// New returns the toolbox for those settings.
+func New(settings config.Settings) *Toolbox {
+	return &Toolbox{settings: settings, store: store.New(settings.Home)}
+}
+
+// A Reply is a tool's answer in both its forms.
+type Reply struct {
+	Envelope *Envelope
+	Text     *view.Doc
+	// WantsJSON is set when the arguments asked for the envelope.
+	WantsJSON bool
+}
+
+// Call runs a tool. An error is fit to show to the caller, and a handler's panic is one too.
+func (t *Toolbox) Call(ctx context.Context, caller Caller, name string, arguments json.RawMessage) (Reply, error) {
+	tool, err := Named(name)
+	if err != nil {
+		return Reply{}, err
+	}
+	reply, err := t.call(ctx, caller, tool, arguments)
+	if err != nil {
+		return Reply{}, maskedError{err}
+	}
+	return reply, nil
+}
+
+func (t *Toolbox) call(ctx context.Context, caller Caller, tool Tool, arguments json.RawMessage) (reply Reply, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("a bug in Kerf stopped %s: %v\n%s", tool.Name, cause, debug.Stack())
+		}
+	}()
+	args, err := checkArguments(tool, arguments)
+	if err != nil {
+		return Reply{}, err
+	}
+	c := newCall(t, caller, tool, args)
+	result, err := tool.run(ctx, c, args.json())
+	if err != nil {
+		return Reply{}, err
+	}
+	c.seal(result)
+	redact.Value(&c.envelope)
+	return Reply{Envelope: &c.envelope, Text: c.frame(result.render(c)), WantsJSON: args[formatArgument] == "json"}, nil
+}
+
+// A maskedError hides the secrets that an error may quote from arguments or logs.
+type maskedError struct{ error }
+
+func (e maskedError) Error() string { return redact.Secrets(e.error.Error()) }
+func (e maskedError) Unwrap() error { return e.error }
