@@ -9,6 +9,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"syscall"
 )
 
 // Roots are the folders that paths are confined to. A nil *Roots confines nothing.
@@ -118,10 +119,10 @@ func (r *Roots) locate(abs string) (place, error) {
 		return place{}, r.refusal()
 	}
 	info, err := handle.Stat(name)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrPermission) {
-		return place{}, r.refusal()
+	if err == nil || errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.ENOTDIR) {
+		return place{handle, name, resolved, info}, err
 	}
-	return place{handle, name, resolved, info}, err
+	return place{}, r.refusal() // The error for an escape is not exported.
 }
 
 // holder returns the root that lexically holds abs, and the path within it.
