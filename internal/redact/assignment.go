@@ -15,14 +15,15 @@ const maxGap = 40
 // assignment handles the "=" or ":" at offset i.
 func (s *scanner) assignment(i int) {
 	text := s.text
-	gap := blank.skipBack(text, i, maxGap)
+	joint := skipColourBack(text, i)
+	gap := blank.skipBack(text, joint, maxGap)
 	end := quoting.skipBack(text, gap, len(`\\\\\\\"`))
 	start := s.nameStart(end)
 	k := s.kindAt(start, end)
 	if k == harmless {
 		return
 	}
-	after := i + 1
+	after := skipColour(text, i+1)
 	switch separator := s.window(i, 2); separator {
 	case "==", "::", "=~":
 		return
@@ -30,9 +31,9 @@ func (s *scanner) assignment(i int) {
 		after++
 	}
 	at := blank.skip(s.window(0, after+maxGap), after)
-	colon := text[i] == ':' && after == i+1
-	inPath := start > 0 && (text[start-1] == '/' || text[start-1] == ':' && end == i && at == after)
-	if colon && inPath || !colon && gap == i && at > after && text[after-1] == '=' {
+	colon := text[i] == ':' && text[after-1] != '='
+	inPath := start > 0 && (text[start-1] == '/' || text[start-1] == ':' && end == joint && at == after)
+	if colon && inPath || !colon && gap == joint && at > after && text[after-1] == '=' {
 		// "/etc/passwd: denied", "arn:…:secret:name", or "password= user=x" with no value.
 		return
 	}
@@ -74,6 +75,9 @@ func (s *scanner) nameStart(end int) int {
 	start := nameByte.skipBack(s.text, end, maxNameSize)
 	if start < end && isEscapedBlank(s.text, start-1) {
 		start++
+	}
+	if code := digit.skip(s.text[:end], start) + 1; code < end && skipColourBack(s.text, code) < code {
+		start = code
 	}
 	return start
 }

@@ -78,6 +78,34 @@ func isEscapedBlank(s string, i int) bool {
 	return i >= 0 && i+1 < len(s) && s[i] == '\\' && strings.IndexByte("nrt", s[i+1]) >= 0
 }
 
+// colourByte is what comes between the "ESC [" and the "m" of a colour code.
+var colourByte = classOf(digitBytes + ";")
+
+// maxColourSize fits the longest code in use, which sets two colours by red, green and blue.
+const maxColourSize = 40
+
+// skipColour returns the offset after the colour code at offset i, or i if there is none.
+func skipColour(s string, i int) int {
+	if !strings.HasPrefix(s[i:], "\x1b[") {
+		return i
+	}
+	if end := colourByte.skip(s[:min(i+maxColourSize, len(s))], i+2); strings.HasPrefix(s[end:], "m") {
+		return end + 1
+	}
+	return i
+}
+
+// skipColourBack returns where the colour code that ends at offset end starts, or end if there is none.
+func skipColourBack(s string, end int) int {
+	if !strings.HasSuffix(s[:end], "m") {
+		return end
+	}
+	if start := colourByte.skipBack(s, end-1, maxColourSize); strings.HasSuffix(s[:start], "\x1b[") {
+		return start - 2
+	}
+	return end
+}
+
 // A wordList is lower-case words, each with a space on both sides. Being a constant, it costs
 // nothing at start-up.
 type wordList string

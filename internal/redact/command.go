@@ -28,12 +28,19 @@ var commands = []command{
 	{name: "ldapsearch", flag: "-w"},
 }
 
+// commandsFrom holds the commands by their first byte.
+var commandsFrom = func() (from [256][]*command) {
+	for i, c := range commands {
+		from[c.name[0]] = append(from[c.name[0]], &commands[i])
+	}
+	return from
+}()
+
 // word handles the word text[start:end], where a space and not a separator leads to a secret.
 func (s *scanner) word(start, end int) {
 	word := s.text[start:end]
-	for i := range commands {
-		c := &commands[i]
-		if c.name[0] == word[0] && strings.HasPrefix(s.text[start:], c.name) && blank.at(s.text, start+len(c.name)) {
+	for _, c := range commandsFrom[word[0]] {
+		if blank.at(s.text, start+len(c.name)) && strings.HasPrefix(s.text[start:], c.name) {
 			s.command = c
 		}
 	}

@@ -24,7 +24,7 @@ type setting struct {
 
 // value masks the value at offset at, if it is a secret.
 func (s *scanner) value(of setting, at int) {
-	quote, start := openingQuote(s.text, at)
+	quote, start := openingQuote(s.text, skipColour(s.text, at))
 	switch of.kind {
 	case cookie:
 		s.cookies(start)

@@ -7,7 +7,7 @@ const (
 	plainWords wordList = " true false yes no on off none null nil undefined empty unset set not n/a ok auto default unknown" +
 		" required optional missing invalid expired incorrect wrong denied failed error eof enabled disabled present provided" +
 		" redacted masked hidden filtered removed scrubbed omitted sensitive include omit same-origin inherit read write" +
-		" string str int bool boolean bytes any object text varchar files compat" +
+		" string str int bool boolean bytes any object text varchar files compat amd64 arm64 i386" +
 		" is was are or and to for in with of the a an must may can cannot has option flag argument value parameter via instead "
 	// troubleWords before "password: word" show that the word is a reason and not a password.
 	troubleWords wordList = " error failed fail failure unable cannot could invalid bad wrong missing unexpected expected no not "
@@ -33,7 +33,7 @@ func isPlaceholder(value string) bool {
 	if len(value) < 3 || maskByte.all(value) || plainWords.has(strings.TrimRight(value, ".:!")) {
 		return true
 	}
-	if strings.Contains(value, Mask) || strings.Contains(value, "<*>") || strings.Contains(value, "***") {
+	if strings.Contains(value, Mask) || strings.Contains(value, "REDACTED") || strings.Contains(value, "<*>") || strings.Contains(value, "***") {
 		return true
 	}
 	switch first, last := value[0], value[len(value)-1]; first {
@@ -54,7 +54,7 @@ func isVariable(value string) bool {
 	if name == "" || name[0] == '{' || name[0] == '(' {
 		return true
 	}
-	name = strings.TrimPrefix(name, "env:")
+	name, _, _ = strings.Cut(strings.TrimPrefix(name, "env:"), "/")
 	return value[0] != '#' && (wordsByte.all(name) || nameByte.all(name) && !lower.any(name) && !digit.has(name[0]))
 }
 
@@ -116,7 +116,7 @@ func (s *scanner) readsAsText(of setting, start, end int) bool {
 		return namesSecret && !lower.any(words)
 	}
 	rest = strings.TrimLeft(rest, " \t")
-	endsField := rest == "" || strings.IndexByte("\r\n,}#\"\\", rest[0]) >= 0
+	endsField := rest == "" || strings.IndexByte("\r\n\x1b,}#\"\\", rest[0]) >= 0
 	isName := strings.ContainsAny(words, "._") || namesSecret && (inCall || upper.any(words) || hasSuffixFold(of.name, words))
 	return !endsField || isName || words != value || s.followsTrouble(of.nameAt)
 }

@@ -33,6 +33,8 @@ const (
 	// passQualifiers tell DB_PASS from proxy_pass and a compiler's passes.
 	passQualifiers wordList = " db database mysql pg postgres redis mongo rabbit rabbitmq admin root user smtp mail ftp ssh ldap" +
 		" auth default key store keystore docker registry become sudo bind login "
+	// signers put a signature in a URL, which then works as a password.
+	signers wordList = " amz goog oauth "
 	// harmlessQualifiers come before a word to make a switch, a count or a cursor of it.
 	harmlessQualifiers wordList = " no ask use has is with without need needs require requires skip show hide allow enable" +
 		" max min num next page continuation pagination cancellation cancel sync resume idempotency fencing" +
@@ -90,13 +92,16 @@ func kindOfWord(before, word string) kind {
 		}
 		return harmless
 	case is("sig"), is("signature"):
-		if qualifier == "" && is("sig") || strings.EqualFold(qualifier, "amz") || strings.EqualFold(qualifier, "goog") {
+		if qualifier == "" && is("sig") || signers.has(qualifier) {
 			return doubtful
 		}
 		return harmless
 	case is("pass"), is("pw"):
 		if passQualifiers.has(qualifier) {
 			return secret
+		}
+		if word == "PASS" && qualifier == "" {
+			return harmless // a test's verdict
 		}
 	case is("token") && qualifier != "" && !strings.HasSuffix(before, "."):
 		return secret

@@ -38,16 +38,17 @@ func pemLabel(text, marker string) (string, bool) {
 
 func isPrivate(label string) bool { return strings.Contains(label, "PRIVATE KEY") }
 
+func (s *scanner) mayBeKeyLine(i int) bool {
+	return i < s.keyUntil || !s.publicBlock && (i == 0 || s.text[i-1] <= ' ') && startsLine(s.text, i)
+}
+
 // keyLine masks the run of base64 at offset i if it is a line of a private key, and reports whether it was.
 // Tools return single lines, so a line of nothing but base64 at a key's width counts, unless a
 // marker above shows that it belongs to something else.
 func (s *scanner) keyLine(i int) bool {
 	text := s.text
 	inKey := i < s.keyUntil
-	if !inKey && (s.publicBlock || !startsLine(text, i)) {
-		return false
-	}
-	if base64Byte.at(text, i-1) && !isEscapedBlank(text, i-2) {
+	if base64Byte.at(text, i-1) && !isEscapedBlank(text, i-2) && skipColourBack(text, i) == i {
 		return false
 	}
 	end := base64Byte.skip(text, i)
@@ -73,9 +74,6 @@ func looksRandom(line string) bool {
 }
 
 func startsLine(text string, i int) bool {
-	if i > 0 && !blank.has(text[i-1]) {
-		return text[i-1] == '\n'
-	}
 	i = blank.skipBack(text, i, maxGap)
 	return i == 0 || text[i-1] == '\n'
 }

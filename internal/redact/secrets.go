@@ -40,12 +40,12 @@ type scanner struct {
 // visit masks any secret announced at offset i, and returns the next offset to visit.
 func (s *scanner) visit(i int) int {
 	c := s.text[i]
-	if base64Byte.has(c) && s.keyLine(i) {
+	if base64Byte.has(c) && s.mayBeKeyLine(i) && s.keyLine(i) {
 		return s.done
 	}
 	if alphanumeric.has(c) {
 		end := alphanumeric.skip(s.text, i)
-		if !s.prefixedToken(i) {
+		if !digit.has(c) && !s.prefixedToken(i) {
 			s.word(i, end)
 		}
 		return end
@@ -70,6 +70,8 @@ func (s *scanner) visit(i int) int {
 		if isEscapedBlank(s.text, i) {
 			return i + 2
 		}
+	case '\x1b':
+		return max(skipColour(s.text, i), i+1)
 	case '\n':
 		if !strings.HasSuffix(strings.TrimSuffix(s.text[:i], "\r"), `\`) {
 			s.command = nil

@@ -87,7 +87,10 @@ func (s *scanner) credentials(at int) bool {
 	if !schemes.has(s.text[at:end]) || !blank.at(s.text, end) {
 		return false
 	}
-	s.value(setting{kind: secret, form: flag}, end+1)
+	// Parameters, as in `OAuth oauth_token="…"`, are judged each by its own name.
+	if name := nameByte.skip(s.window(0, end+maxNameSize), end+1); !strings.HasPrefix(s.text[name:], `="`) || !alphanumeric.at(s.text, name+2) {
+		s.value(setting{kind: secret, form: flag}, end+1)
+	}
 	return true
 }
 

@@ -91,5 +91,13 @@ func followsPosition(before string) bool {
 // failureWords lack their first letter, so that they match with or without a capital.
 var failureWords = []string{"rror", "xception", "ailed", "ailure", "ncaught", "nhandled", "ERR", "FAIL", "FATAL", "WARN"}
 
-// reportsFailure reports whether a bare "TypeError: …" below first is likely to explain it.
-func reportsFailure(first string) bool { return containsAny(first, failureWords) }
+// explains reports whether text is an exception with no package, such as "TypeError: …", that
+// belongs to the line first. Any tool may print "Error: …", so that needs a closer tie.
+func explains(text, first string) bool {
+	name := exceptionType(text)
+	if name == "" || !containsAny(first, failureWords) {
+		return false
+	}
+	message := strings.TrimSpace(strings.TrimPrefix(text[len(name):], ":"))
+	return name != "Error" || endsInColon(first) || message != "" && strings.Contains(first, message)
+}

@@ -26,7 +26,9 @@ func isPythonHeading(text string) bool {
 }
 
 // isThreadHeading recognises the heading of each thread that a crashed interpreter dumps.
-func isThreadHeading(text string) bool { return strings.HasSuffix(text, " (most recent call first):") }
+func isThreadHeading(text string) bool {
+	return strings.HasSuffix(text, " (most recent call first):") && strings.Contains(text, "hread 0x")
+}
 
 func (r *reader) readPython(indent int, text string) part {
 	indent, text, boxed := cutGutter(indent, text)
@@ -65,7 +67,7 @@ func (r *reader) readPython(indent int, text string) part {
 		r.loose = hasAnyPrefix(text, pythonNotes)
 		return r.moreMessage(indent - max(r.indent-2, 0))
 	}
-	return fillerIf(!r.frames && strings.HasPrefix(text, "Python runtime state: "))
+	return fillerIf(!r.frames && strings.HasPrefix(text, "Python runtime state: ") || r.frames && strings.HasPrefix(text, "Extension modules: "))
 }
 
 // placePython orders a chain, which Python prints from the deepest cause outwards.
@@ -76,8 +78,8 @@ func (r *reader) placePython(name string, boxed bool) role {
 		return outer
 	case strings.HasSuffix(name, "ExceptionGroup"):
 		return aside
-	case !r.causes:
-		r.causes = true
+	case !r.rooted:
+		r.rooted = true
 		return raised
 	case boxed:
 		return aside

@@ -65,15 +65,19 @@ type reader struct {
 	properties bool // inside the braces after a Node error
 	excerpt    bool // inside the source that Node quotes before an error
 	chained    bool // Python has announced another traceback
+	rooted     bool // Python has printed its deepest cause
 	group      bool // inside a Python exception group
-	causes     bool // Rust is listing causes, or Python has printed its deepest
+	causes     bool // a "Caused by:" has its causes on the lines below
 	backtrace  bool // Rust is listing frames
 	goroutines int  // goroutines begun
 	closed     bool // the trace has printed its last line
 }
 
 // after returns a reader for the lines that follow an entry's first.
-func after(first string) reader { return reader{first: first} }
+func after(first string) reader {
+	_, first = splitIndent(first)
+	return reader{first: first}
+}
 
 func (r *reader) read(line string) part {
 	indent, text := splitIndent(line)
@@ -129,7 +133,7 @@ func (r *reader) readFirst(indent int, text string) {
 	}
 	switch r.dialect = crashIn(r.first); {
 	case r.dialect == rust:
-		r.loose = strings.HasSuffix(strings.TrimSpace(r.first), ":")
+		r.loose = endsInColon(r.first)
 	case r.dialect == thrown:
 		r.exception, r.last = true, raised
 	case r.dialect != none:
@@ -140,10 +144,10 @@ func (r *reader) readFirst(indent int, text string) {
 	case text == "" && (strings.HasPrefix(r.first, "Error: ") || strings.HasPrefix(r.first, "error: ")):
 		// A Rust error's causes come after a blank line.
 		r.dialect = rust
-	case exceptionType(strings.TrimSpace(r.first)) != "":
+	case exceptionType(r.first) != "":
 		r.dialect, r.exception, r.last = thrown, true, raised
 		r.loose = endsInColon(r.first)
-	case exceptionType(text) != "" && reportsFailure(r.first):
+	case explains(text, r.first):
 		r.dialect = thrown
 	}
 }

@@ -33,10 +33,9 @@ func (r *reader) readRust(indent int, text string) part {
 		return part{}
 	case r.causes && (r.loose || numbered && indent > 0):
 		r.loose = false
-		// Gradle and Surefire also put a Java cause on the line below "Caused by:".
-		if name := exceptionType(text); name != "" {
+		if strings.Contains(exceptionType(text), ".") {
 			r.dialect = thrown
-			return part{role: deeper, name: name, text: text}
+			return r.readThrown(indent, text)
 		}
 		return part{role: deeper, text: item}
 	}

@@ -7,8 +7,8 @@ var exceptionSuffixes = []string{"Exception", "Error", "Throwable", "Failure", "
 
 // thrownFillers start the lines that stand for frames or separate them.
 var thrownFillers = []string{
-	"--- End of ", "<---", "at <", "Suppressed:", "Original Stack Trace:", "Require stack:",
-	"Emitted 'error' event ", "Node.js v", "Driver stacktrace:", "Server stack trace:",
+	"--- End of ", "<---", "at <", "Original Stack Trace:", "Require stack:",
+	"Emitted 'error' event ", "Node.js v", "Server stack trace:",
 }
 
 // startsThrown recognises a frame, a cause, or an exception whose name has a package.
@@ -27,6 +27,15 @@ func (r *reader) readThrown(indent int, text string) part {
 	}
 	if p := causeOf(text); p.role != foreign {
 		return r.placeCause(p, indent)
+	}
+	if text == "Caused by:" {
+		r.causes = true
+		return part{role: filler}
+	}
+	if name := exceptionType(text); name != "" && r.causes {
+		// Gradle puts a cause on the line below its label.
+		r.causes = false
+		return part{role: deeper, name: name, text: text}
 	}
 	if isOmission(text) || hasAnyPrefix(text, thrownFillers) {
 		return part{role: filler}
@@ -84,6 +93,7 @@ var causeLabels = []struct {
 	{"---> (Inner Exception #", aside},
 	{"---> ", deeper},
 	{"Wrapped by: ", outer},
+	{"Caused: ", outer},
 	{"Suppressed: ", aside},
 }
 
@@ -176,6 +186,9 @@ func atFrame(text string) part {
 	inside := rest[:end]
 	if name, spaced := strings.CutSuffix(name, " "); spaced {
 		switch {
+		case isJavaSource(inside):
+			// Maven puts a space before the parenthesis.
+			return javaFrame(name)
 		case hasPosition(inside):
 			return part{role: frame, name: name, file: trimPosition(inside)}
 		case inside == "native", inside == "<anonymous>", strings.HasPrefix(inside, "index "):
@@ -185,6 +198,17 @@ func atFrame(text string) part {
 		}
 		return part{}
 	}
+	return javaFrame(name)
+}
+
+func isJavaSource(place string) bool {
+	file := trimPosition(place)
+	return place == "Native Method" || place == "Unknown Source" ||
+		strings.HasSuffix(file, ".java") || strings.HasSuffix(file, ".kt") || strings.HasSuffix(file, ".scala")
+}
+
+// javaFrame serves .NET too: in both, the name says all that the file would.
+func javaFrame(name string) part {
 	if !strings.ContainsAny(name, "._") || strings.Contains(name, " ") {
 		return part{}
 	}
