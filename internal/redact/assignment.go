@@ -28,7 +28,7 @@ func (s *scanner) assignment(i int) {
 	case "==", "::", "=~":
 		return
 	case "=>", ":=":
-		after++
+		after = i + len(separator)
 	}
 	at := blank.skip(s.window(0, after+maxGap), after)
 	colon := text[i] == ':' && text[after-1] != '='
@@ -40,6 +40,9 @@ func (s *scanner) assignment(i int) {
 	form := tight
 	if at > after || colon {
 		form = spaced
+	}
+	if quote, _ := openingQuote(text, at); quote == "" && strings.HasPrefix(text[i:], ":=") {
+		return // code, in which only a string can be a secret
 	}
 	s.value(setting{kind: k, name: text[start:end], nameAt: start, form: form}, at)
 }

@@ -38,8 +38,9 @@ func (s *scanner) value(of setting, at int) {
 	seen := s.window(0, start+maxValueSize)
 	if quote != "" {
 		// In `"password=" + x` and `prompt "Password: "` the quote closes a string instead.
-		closes := blank.at(seen, start) || strings.IndexAny(s.window(start, 1), ",)") == 0
-		if !closes && isSecret(of.kind, seen[start:quotedEnd(seen, start, quote)]) {
+		value := seen[start:quotedEnd(seen, start, quote)]
+		closes := strings.IndexAny(value, " \t,)") == 0 || strings.HasPrefix(value, "+") && !base64Byte.all(value)
+		if !closes && isSecret(of.kind, value) {
 			s.mask(start, quotedEnd(s.text, start, quote))
 		}
 		return
@@ -113,7 +114,7 @@ func bareEnd(text string, start int) int {
 				return end
 			}
 		case '&', ';', ',':
-			if resumes(text[end+1:]) {
+			if resumes(text[end+1:]) || end == start && c == ',' {
 				return end
 			}
 		}

@@ -18,7 +18,10 @@ const (
 	minLettersSize = 20
 )
 
-var maskByte = classOf("*xX.#-_?•…")
+var (
+	maskByte   = classOf("*xX.#-_?•…")
+	numberByte = classOf(digitBytes + ".")
+)
 
 // isSecret judges a value by itself.
 func isSecret(k kind, value string) bool {
@@ -51,7 +54,7 @@ func isPlaceholder(value string) bool {
 // isVariable recognises $NAME, ${name}, $(command), #{name}, %NAME% and %(name)s.
 func isVariable(value string) bool {
 	name := strings.TrimSuffix(value[1:], "%")
-	if name == "" || name[0] == '{' || name[0] == '(' {
+	if name == "" || name[0] == '{' || name[0] == '(' || strings.HasPrefix(value, "%s") {
 		return true
 	}
 	name, _, _ = strings.Cut(strings.TrimPrefix(name, "env:"), "/")
@@ -98,8 +101,8 @@ func (s *scanner) readsAsText(of setting, start, end int) bool {
 	if isExpression(value, rest) {
 		return true
 	}
-	if digit.all(value) && of.form == spaced && len(value) < minGeneratedSize {
-		return true // a line number or a status
+	if of.form == spaced && (isCode(value) || numberByte.all(value) && len(value) < minGeneratedSize) {
+		return true // a short number is a line, a status or a duration
 	}
 	words := strings.TrimLeft(strings.TrimRight(value, ":!?"), "&*@:!")
 	if !wordsByte.all(words) || looksGenerated(words) {
@@ -138,6 +141,17 @@ func isExpression(value, rest string) bool {
 	}
 	opens := strings.IndexByte("([<", value[name]) >= 0
 	return opens && (strings.ContainsAny(value[name:], ")]>") || quoting.at(rest, 0) || strings.HasPrefix(rest, ",") || name == len(value)-1)
+}
+
+// isCode recognises the start of a longer expression, such as `&Key{` or `unquote(x or`, and
+// a variable such as "testP256PrivateKey". It is too loose for "name=value".
+func isCode(value string) bool {
+	value = strings.TrimLeft(value, "&*")
+	name := nameByte.skip(value, 0)
+	if name == len(value) {
+		return lower.at(value, 0) && upper.any(value) && !digit.at(value, name-1) && kindOf(value) == secret
+	}
+	return strings.IndexByte("([{", value[name]) >= 0 && (name == 0 && value[0] != '{' || name > 2 && !digit.any(value[:name]))
 }
 
 // followsTrouble reports whether the few words before offset at, on its line, tell of a failure.

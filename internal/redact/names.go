@@ -29,7 +29,7 @@ const (
 	shortWords wordList = " token pwd pass pw psk credential credentials creds auth key sig signature authorization cookie "
 	// keyQualifiers tell a secret key from a cache key or a public one.
 	keyQualifiers wordList = " api access secret private signing encryption crypt master account shared auth hmac license licence" +
-		" subscription app application deploy client admin consumer jwt preshared "
+		" subscription app application deploy client admin consumer jwt preshared token "
 	// passQualifiers tell DB_PASS from proxy_pass and a compiler's passes.
 	passQualifiers wordList = " db database mysql pg postgres redis mongo rabbit rabbitmq admin root user smtp mail ftp ssh ldap" +
 		" auth default key store keystore docker registry become sudo bind login "

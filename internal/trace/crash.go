@@ -39,11 +39,12 @@ var openings = []opening{
 	{"UBSAN: ", "", kernel},
 }
 
-var opensWith = func() (initials [256]bool) {
+// openingsFrom holds the openings by their first byte.
+var openingsFrom = func() (from [256][]opening) {
 	for _, o := range openings {
-		initials[o.prefix[0]] = true
+		from[o.prefix[0]] = append(from[o.prefix[0]], o)
 	}
-	return initials
+	return from
 }()
 
 // crashOf returns the dialect of the crash that line begins, if it begins one.
@@ -60,7 +61,7 @@ func crashOf(line string) dialect {
 // crashIn is crashOf for a line that may still have its log header.
 func crashIn(line string) dialect {
 	for i := range len(line) {
-		if opensWith[line[i]] && (i == 0 || line[i-1] == ' ' || line[i-1] == '\t') {
+		if i == 0 || line[i-1] <= ' ' {
 			// A compiler's "main.c:1:10: fatal error:" has no trace to follow.
 			if d := openingOf(line[i:]); d != none && (d != golang || !followsPosition(line[:i])) {
 				return d
@@ -71,12 +72,11 @@ func crashIn(line string) dialect {
 }
 
 func openingOf(line string) dialect {
-	if line == "" || !opensWith[line[0]] {
+	if line == "" {
 		return none
 	}
-	for i := range openings {
-		o := &openings[i]
-		if o.prefix[0] == line[0] && strings.HasPrefix(line, o.prefix) && strings.Contains(line, o.also) {
+	for _, o := range openingsFrom[line[0]] {
+		if strings.HasPrefix(line, o.prefix) && strings.Contains(line, o.also) {
 			return o.dialect
 		}
 	}

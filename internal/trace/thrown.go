@@ -28,6 +28,11 @@ func (r *reader) readThrown(indent int, text string) part {
 	if p := causeOf(text); p.role != foreign {
 		return r.placeCause(p, indent)
 	}
+	if !r.frames && startsRuby(text) {
+		// Ruby's test runners name the exception on a line of its own, as Node does.
+		r.dialect = ruby
+		return r.readRuby(indent, text)
+	}
 	if text == "Caused by:" {
 		r.causes = true
 		return part{role: filler}
