@@ -1,6 +1,7 @@
 package source
 
 import (
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"hash/crc32"
@@ -15,6 +16,9 @@ const (
 )
 
 func (w *walker) readSevenZip(it item, file *io.SectionReader) error {
+	if !hasSoundIndex(file) {
+		return errNoSevenZipIndex
+	}
 	var archive *sevenzip.Reader
 	err := callSevenZip(func() (err error) {
 		archive, err = sevenzip.NewReader(file, file.Size())
@@ -40,6 +44,23 @@ func (w *walker) readSevenZip(it item, file *io.SectionReader) error {
 		}
 	}
 	return nil
+}
+
+// hasSoundIndex verifies the index's checksum. The library does so only after parsing it, by
+// when a damaged length may have asked for more memory than there is.
+func hasSoundIndex(file *io.SectionReader) bool {
+	const indexFieldsAt, headerSize = 12, 32
+	var index struct {
+		Offset, Size int64
+		CRC          uint32
+	}
+	err := binary.Read(io.NewSectionReader(file, indexFieldsAt, headerSize), binary.LittleEndian, &index)
+	if err != nil || index.Offset < 0 || index.Offset > file.Size() || index.Size < 0 {
+		return false
+	}
+	sum := crc32.NewIEEE()
+	_, err = io.CopyN(sum, io.NewSectionReader(file, headerSize+index.Offset, index.Size), index.Size)
+	return err == nil && sum.Sum32() == index.CRC
 }
 
 // sevenZipContent reads a member and verifies its checksum, which the library leaves to us.

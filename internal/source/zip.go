@@ -90,7 +90,8 @@ func (w *walker) salvageZip(it item, r *bufio.Reader) error {
 		case local.Flags&zipSizeFollows != 0 && local.CompressedSize == 0 && !atZipSizes(r):
 			return errNoZipIndex
 		}
-		header := &zip.FileHeader{Name: string(variable[:local.NameLength]), ModifiedTime: local.Time, ModifiedDate: local.Date}
+		header := &zip.FileHeader{Name: string(variable[:local.NameLength])}
+		header.ModifiedTime, header.ModifiedDate = local.Time, local.Date //nolint:staticcheck // The one way to have them decoded.
 		header.Modified = header.FileInfo().ModTime()
 		m := zipMember(header, func() (io.ReadCloser, error) { return io.NopCloser(content), nil })
 		m.chained = true
