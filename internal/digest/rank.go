@@ -117,47 +117,51 @@ func (r *ranker) score(p *topic) {
 	}
 }
 
+// A candidate is a problem not yet picked. It copies what each pick compares, for speed.
+type candidate struct {
+	topic  *topic
+	score  float64
+	set    wordSet
+	source int
+	// likeness is its greatest overlap with a pick.
+	likeness float64
+}
+
 // diversify picks problems one by one. Each pick counts against the others from its source and
 // those in similar words, so that nothing noisy can crowd out the rest.
 func (r *ranker) diversify(problems []*topic, limit int) (picked []*topic) {
-	type candidate struct {
-		*topic
-		picksFromSource *int
-		likeness        float64
-	}
-	candidates, picks := make([]candidate, len(problems)), map[string]*int{}
+	candidates, sources := make([]candidate, len(problems)), map[string]int{}
 	for i, p := range problems {
-		source := p.source()
-		if picks[source] == nil {
-			picks[source] = new(int)
+		name := p.source()
+		if _, known := sources[name]; !known {
+			sources[name] = len(sources)
 		}
-		candidates[i] = candidate{topic: p, picksFromSource: picks[source]}
+		candidates[i] = candidate{topic: p, score: p.score, set: p.set, source: sources[name]}
 	}
+	picks, penalties := make([]float64, len(sources)), make([]float64, len(sources))
 	for len(picked) < limit && len(candidates) > 0 {
-		best, bestScore := candidates[0], math.Inf(-1)
-		for _, c := range candidates {
-			score := c.score + r.weights.SameSource*math.Sqrt(float64(*c.picksFromSource)) +
-				r.weights.SameWords*c.likeness*c.likeness
-			if score > bestScore {
-				best, bestScore = c, score
+		at, bestScore := 0, math.Inf(-1)
+		for i := range candidates {
+			c := &candidates[i]
+			if score := c.score + penalties[c.source] + r.weights.SameWords*c.likeness*c.likeness; score > bestScore {
+				at, bestScore = i, score
 			}
 		}
-		*best.picksFromSource++
-		picked = append(picked, best.topic)
-		rest := candidates[:0]
-		for _, c := range candidates {
-			likeness := c.set.overlap(best.set)
-			switch {
-			case c.topic == best.topic:
-			case likeness >= minShare/2 && best.restates(c.topic):
-				best.absorb(c.topic)
-			default:
-				c.likeness = max(c.likeness, likeness)
-				rest = append(rest, c)
+		best := candidates[at]
+		candidates = slices.Delete(candidates, at, at+1)
+		picks[best.source]++
+		penalties[best.source] = r.weights.SameSource * math.Sqrt(picks[best.source])
+		for i := len(candidates) - 1; i >= 0; i-- {
+			c := &candidates[i]
+			likeness := c.set.overlap(&best.set)
+			c.likeness = max(c.likeness, likeness)
+			if likeness >= minShare/2 && best.topic.restates(c.topic) {
+				best.topic.absorb(c.topic)
+				candidates = slices.Delete(candidates, i, i+1)
 			}
 		}
-		candidates = rest
 		r.score(best.topic)
+		picked = append(picked, best.topic)
 	}
 	return picked
 }

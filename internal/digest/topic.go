@@ -115,12 +115,17 @@ func compareTemplates(a, b *entry.Template) int {
 const minSharedWords = 3
 
 // kin is what topics must have in common to be joined: their words, and how bad they are.
-type kin struct {
-	words           uint64
-	problem, severe bool
-}
+type kin uint64
 
-func (p *topic) kin(words uint64) kin { return kin{words, p.problem(), p.level.Severe()} }
+func (p *topic) kin(wordsHash uint64) kin {
+	switch {
+	case p.level.Severe():
+		return kin(wordsHash + 2)
+	case p.problem():
+		return kin(wordsHash + 1)
+	}
+	return kin(wordsHash)
+}
 
 // wordHash hashes a word at its place. The sum over a message can leave one out by subtraction.
 func wordHash(word string, place int) uint64 { return xxh3.HashStringSeed(word, uint64(place)) }
@@ -156,13 +161,13 @@ func topicsOf(templates []entry.Template) []*topic {
 // Two words in one place may be opposites, like promoted and demoted. From minNames on they are names.
 const minNames = 4
 
-// joinNamed joins the topics that differ only in a name: of a user, a queue, a service.
+// joinNamed joins the problems that differ only in a name: of a user, a queue, a service.
 func joinNamed(topics []*topic) {
-	keysOf := func(p *topic) (keys []kin) {
-		if len(p.prose) <= minSharedWords {
+	keysOf := func(p *topic) []kin {
+		if len(p.prose) <= minSharedWords || !p.problem() {
 			return nil
 		}
-		sum := hashProse(p.prose)
+		sum, keys := hashProse(p.prose), make([]kin, 0, len(p.prose))
 		for i, word := range p.prose {
 			if !meaningful(word) {
 				keys = append(keys, p.kin(sum-wordHash(word, i)))

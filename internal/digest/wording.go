@@ -130,7 +130,7 @@ func setOf(words []string) (set wordSet) {
 }
 
 // overlap estimates the share of words that two sets have in common, from 0 to 1.
-func (s wordSet) overlap(other wordSet) float64 {
+func (s *wordSet) overlap(other *wordSet) float64 {
 	both, either := 0, 0
 	for i := range s {
 		both += bits.OnesCount64(s[i] & other[i])
