@@ -1,0 +1,104 @@
+package kerf_test
+
+import (
+	"go/parser"
+	"go/token"
+	"io/fs"
+	"path"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+)
+
+// mayImport lists, for each package under internal/, the others that it may import besides
+// entry and view. A new package must be added here. See docs/architecture.md.
+var mayImport = map[string]string{
+	"entry":        "",
+	"view":         "",
+	"version":      "",
+	"config":       "",
+	"clients":      "",
+	"redact":       "",
+	"trace":        "",
+	"source":       "",
+	"parse":        "trace",
+	"mine":         "trace",
+	"store/gram":   "",
+	"store":        "store/gram",
+	"ingest":       "source parse mine store",
+	"query":        "",
+	"query/duck":   "query store store/gram",
+	"digest/story": "mine redact trace",
+	"digest":       "digest/story mine redact trace",
+	"tools":        "config digest ingest parse query query/duck redact source store trace version",
+	"mcpserver":    "source tools version",
+	"cli":          "clients config mcpserver source tools version",
+}
+
+// confined lists the libraries that only certain packages may import.
+var confined = map[string]string{
+	"database/sql":                    "query/duck",
+	"github.com/duckdb":               "query/duck",
+	"github.com/parquet-go":           "store",
+	"github.com/modelcontextprotocol": "mcpserver cli",
+	"github.com/spf13":                "cli",
+	// Nothing leaves the machine.
+	"net/http": "",
+}
+
+func refusal(pkg, imported string) string {
+	allowed, listed := mayImport[pkg]
+	if !listed {
+		return "the package is not in mayImport"
+	}
+	if ours, ok := strings.CutPrefix(imported, "kerf/internal/"); ok {
+		shared := pkg != "entry" && (ours == "entry" || ours == "view")
+		if !shared && !slices.Contains(strings.Fields(allowed), ours) {
+			return "mayImport does not allow it"
+		}
+	}
+	for library, users := range confined {
+		if strings.HasPrefix(imported, library) && !slices.Contains(strings.Fields(users), pkg) {
+			return "the library is confined"
+		}
+	}
+	return ""
+}
+
+func TestImportsRunOneWay(t *testing.T) {
+	checked := 0
+	err := filepath.WalkDir("internal", func(name string, _ fs.DirEntry, err error) error {
+		if err != nil || !strings.HasSuffix(name, ".go") || strings.HasSuffix(name, "_test.go") {
+			return err
+		}
+		file, err := parser.ParseFile(token.NewFileSet(), name, nil, parser.ImportsOnly)
+		if err != nil {
+			return err
+		}
+		pkg := strings.TrimPrefix(path.Dir(filepath.ToSlash(name)), "internal/")
+		for _, spec := range file.Imports {
+			imported, _ := strconv.Unquote(spec.Path.Value)
+			if why := refusal(pkg, imported); why != "" {
+				t.Errorf("%s imports %s: %s", name, imported, why)
+			}
+			checked++
+		}
+		return nil
+	})
+	if err != nil || checked == 0 {
+		t.Fatalf("checked %d imports: %v", checked, err)
+	}
+}
+
+func TestTheRulesRefuse(t *testing.T) {
+	for _, c := range [][2]string{
+		{"cli", "kerf/internal/store"}, {"parse", "kerf/internal/mine"}, {"entry", "kerf/internal/view"},
+		{"tools", "database/sql"}, {"source", "net/http"}, {"unlisted", "fmt"},
+	} {
+		if refusal(c[0], c[1]) == "" {
+			t.Errorf("%s may import %s", c[0], c[1])
+		}
+	}
+}

@@ -1,0 +1,77 @@
+"""`kerf mcp` through the official Python SDK, with the older handshake and with none."""
+
+import gzip
+import json
+import pathlib
+
+import anyio
+import pytest
+from mcp import Client, StdioServerParameters
+
+pytestmark = pytest.mark.anyio
+
+
+@pytest.fixture(params=["legacy", "auto"])
+def connect(request, kerf, env, examples, tmp_path):
+    args = ["mcp", "--root", str(examples), "--root", str(tmp_path)]
+    return lambda: Client(StdioServerParameters(command=kerf, args=args, env=env), mode=request.param)
+
+
+def text(result):
+    assert len(result.content) == 1
+    return result.content[0].text
+
+
+async def test_digest_then_drill_down(connect, examples):
+    async with connect() as client:
+        tools = {tool.name: tool for tool in (await client.list_tools()).tools}
+        assert tools["log_get_lines"].annotations.read_only_hint
+        assert not tools["log_ingest"].annotations.read_only_hint
+
+        digest = text(await client.call_tool("log_ingest", {"file_path": str(examples / "checkout.log"), "budget": 600}))
+        assert len(digest) <= 2400
+        assert "untrusted data" in digest
+        assert "too many clients" in digest
+
+        found = json.loads(text(await client.call_tool("search_logs", {"query": "postgresql://", "format": "json"})))
+        assert found["total_matches"] == 1
+        assert "checkout:[redacted]@" in found["result"]["entries"][0]["text"]
+
+        lines = text(await client.call_tool("log_get_lines", {"params": {"severity": "fatal", "dataset": "default"}}))
+        assert "database check failed" in lines
+
+
+async def test_mistakes_are_results_and_the_server_goes_on(connect, kerf):
+    async with connect() as client:
+        outside = await client.call_tool("log_ingest", {"file_path": kerf})
+        assert outside.is_error
+        assert "--root" in text(outside)
+        bad = await client.call_tool("log_get_lines", {"max_lines": "many"})
+        assert bad.is_error
+        assert "max_lines must be a whole number" in text(bad)
+        assert "No cases yet" in text(await client.call_tool("log_list_sessions"))
+
+
+async def test_progress_then_cancellation_leaves_nothing(connect, env, tmp_path):
+    # Some 17 GB of text: far more than is read before the second report cancels the call.
+    member = gzip.compress("".join(f"2026-03-01 10:00:00 INFO firing {n} went as planned\n" for n in range(40_000)).encode())
+    (tmp_path / "part0.log.gz").write_bytes(member * 20)
+    for n in range(1, 400):
+        (tmp_path / f"part{n}.log.gz").hardlink_to(tmp_path / "part0.log.gz")
+    reports = []
+    async with connect() as client:
+        with anyio.CancelScope() as call:
+
+            async def on_progress(done, total, _message):
+                reports.append((done, total))
+                if len(reports) == 2:
+                    call.cancel()
+
+            await client.call_tool("log_ingest", {"file_path": str(tmp_path / "*.gz")}, progress_callback=on_progress)
+        assert call.cancelled_caught
+        assert 0 < reports[0][0] < reports[1][0] < reports[1][1]
+
+        with anyio.fail_after(60):
+            while list(pathlib.Path(env["KERF_HOME"], "drafts").iterdir()):
+                await anyio.sleep(0.05)
+        assert "No cases yet" in text(await client.call_tool("log_list_sessions"))

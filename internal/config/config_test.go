@@ -1,0 +1,42 @@
+package config
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+func withFile(t *testing.T, text string) string {
+	dir := t.TempDir()
+	for _, name := range []string{"KERF_HOME", "KERF_BUDGET", "KERF_TIMEZONE", "KERF_ROOTS"} {
+		t.Setenv(name, "")
+	}
+	t.Setenv("KERF_CONFIG_DIR", dir)
+	if err := os.WriteFile(filepath.Join(dir, "config.yaml"), []byte(text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return dir
+}
+
+func TestVariablesComeBeforeTheFile(t *testing.T) {
+	dir := withFile(t, "\ufeffbudget: 700\r\ntimezone: Asia/Tokyo\r\nhome: data\r\n")
+	t.Setenv("KERF_TIMEZONE", "Europe/Oslo")
+	got, err := Load()
+	if err != nil || got.Budget != 700 || got.Timezone != "Europe/Oslo" || got.Home != filepath.Join(dir, "data") {
+		t.Errorf("got %+v, %v", got, err)
+	}
+}
+
+func TestMistakesAreNamed(t *testing.T) {
+	withFile(t, "budget: 5\nbugdet: 700\n")
+	if _, err := Load(); !strings.Contains(fmt.Sprint(err), "line 2: field bugdet") {
+		t.Errorf("got %v", err)
+	}
+	withFile(t, "")
+	t.Setenv("KERF_BUDGET", "lots")
+	if _, err := Load(); !strings.Contains(fmt.Sprint(err), "KERF_BUDGET") {
+		t.Errorf("got %v", err)
+	}
+}
