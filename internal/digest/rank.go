@@ -18,6 +18,8 @@ const (
 	momentsPerSpan = 20
 	// maxLead is how long before a failure something new can still be blamed for it.
 	maxLead = 10 * time.Minute
+	// What lasts longer than maxBurst is a period, however long the case.
+	maxBurst = time.Hour
 	// With fewer than minPeers nodes, being on one of them means little.
 	minPeers = 3
 	// mostShare is the part of a topic's entries that counts as nearly all.
@@ -94,6 +96,9 @@ func (r *ranker) score(p *topic) {
 	if len(p.lead().Traces) > 0 {
 		signal("stack trace", w.Trace, 1)
 	}
+	if p.readout() {
+		signal("readout", w.Readout, 1)
+	}
 	if r.precedesBreak(p) {
 		noted("precursor", w.Precursor, r.precursorNote(p))
 	}
@@ -115,55 +120,6 @@ func (r *ranker) score(p *topic) {
 	default:
 		p.why = append(p.why, "not in baseline")
 	}
-}
-
-// A candidate is a problem not yet picked. It copies what each pick compares, for speed.
-type candidate struct {
-	topic  *topic
-	score  float64
-	set    wordSet
-	source int
-	// likeness is its greatest overlap with a pick.
-	likeness float64
-}
-
-// diversify picks problems one by one. Each pick counts against the others from its source and
-// those in similar words, so that nothing noisy can crowd out the rest.
-func (r *ranker) diversify(problems []*topic, limit int) (picked []*topic) {
-	candidates, sources := make([]candidate, len(problems)), map[string]int{}
-	for i, p := range problems {
-		name := p.source()
-		if _, known := sources[name]; !known {
-			sources[name] = len(sources)
-		}
-		candidates[i] = candidate{topic: p, score: p.score, set: p.set, source: sources[name]}
-	}
-	picks, penalties := make([]float64, len(sources)), make([]float64, len(sources))
-	for len(picked) < limit && len(candidates) > 0 {
-		at, bestScore := 0, math.Inf(-1)
-		for i := range candidates {
-			c := &candidates[i]
-			if score := c.score + penalties[c.source] + r.weights.SameWords*c.likeness*c.likeness; score > bestScore {
-				at, bestScore = i, score
-			}
-		}
-		best := candidates[at]
-		candidates = slices.Delete(candidates, at, at+1)
-		picks[best.source]++
-		penalties[best.source] = r.weights.SameSource * math.Sqrt(picks[best.source])
-		for i := len(candidates) - 1; i >= 0; i-- {
-			c := &candidates[i]
-			likeness := c.set.overlap(&best.set)
-			c.likeness = max(c.likeness, likeness)
-			if likeness >= minShare/2 && best.topic.restates(c.topic) {
-				best.topic.absorb(c.topic)
-				candidates = slices.Delete(candidates, i, i+1)
-			}
-		}
-		r.score(best.topic)
-		picked = append(picked, best.topic)
-	}
-	return picked
 }
 
 func between(from, to entry.Time) time.Duration { return to.UTC().Sub(from.UTC()) }
@@ -192,14 +148,15 @@ func (r *ranker) precursorNote(p *topic) string {
 
 // burst describes the moment that holds most of p's entries, if one does.
 func (r *ranker) burst(p *topic) string {
-	if p.period.First == entry.NoTime || r.moment() < time.Second {
+	longest := min(r.moment(), maxBurst)
+	if p.period.First == entry.NoTime || longest < time.Second {
 		return ""
 	}
-	if length := between(p.period.First, p.period.Last); length <= r.moment() {
+	if length := between(p.period.First, p.period.Last); length <= longest {
 		return "all within " + lapse(length)
 	}
 	times := p.lead().Times
-	if len(times.Buckets) == 0 || times.Width > r.moment() {
+	if len(times.Buckets) == 0 || times.Width > longest {
 		return ""
 	}
 	if peak := peakOf(times); 2*peak.Count > p.count {

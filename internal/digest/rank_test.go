@@ -43,6 +43,13 @@ func TestGraveWordsOutrankAMildLevel(t *testing.T) {
 	ranksFor(t, d, "no space left", "says no space left")
 }
 
+func TestARegisterDumpRanksBelowWhatItReports(t *testing.T) {
+	d := newLogs().add(entry.Fatal, "pc=0x00004a10 sp=0x0000ff00").add(entry.Fatal, "spindle enable..............1").
+		repeat(3, entry.Fatal, "controller halted").chatter(900).digest(t)
+	inOrder(t, d, "controller halted", "pc=0x")
+	inOrder(t, d, "controller halted", "spindle enable")
+}
+
 func TestWording(t *testing.T) {
 	for message, want := range map[string]alarm{
 		"0 errors, 0 failed":                      calm,

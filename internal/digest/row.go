@@ -159,7 +159,7 @@ func (w *writer) problem(p *topic) row {
 			item.Details = append(item.Details, line)
 		}
 	}
-	return row{item, joined(" ", count, w.lines(p, e), w.clock.during(p.period), templateTag(item.TemplateID)), p}
+	return row{item, joined(" ", count, w.lines(p, e), w.clock.during(p.period), w.node(p, e), templateTag(item.TemplateID)), p}
 }
 
 // brief writes a topic on one short line.
@@ -224,7 +224,7 @@ func (w *writer) spread(p *topic) []string {
 		return nil
 	case nodes.Many:
 		return []string{"on many nodes"}
-	case len(nodes.Counts) > maxValues:
+	case len(nodes.Counts) > maxValues || len(nodes.Counts) > 1 && nodes.Counts[0].Count < minTopCount:
 		return []string{"on " + view.Count(len(nodes.Counts), "node")}
 	case len(nodes.Counts) > 1:
 		return []string{"on " + topValues(nodes.Counts)}
@@ -234,10 +234,16 @@ func (w *writer) spread(p *topic) []string {
 		return []string{"in many files"}
 	case len(files.Counts) > 1:
 		return []string{"in " + view.Count(len(files.Counts), "file")}
-	case w.nodes && len(nodes.Counts) == 1 && !strings.Contains(p.example.File, nodes.Counts[0].Value):
-		return []string{"on " + word(nodes.Counts[0].Value)}
 	}
 	return nil
+}
+
+// node names the node of a lone entry, unless its file or its case does.
+func (w *writer) node(p *topic, e *entry.Example) string {
+	if !w.nodes || p.count > 1 || strings.Contains(e.File, e.Node) {
+		return ""
+	}
+	return word(e.Node)
 }
 
 // alike lists a topic's other templates, each by the words that set it apart.

@@ -23,8 +23,10 @@ type weights struct {
 	Burst      float64                 `json:"burst"`
 	OneNode    float64                 `json:"one_node"`
 	Ongoing    float64                 `json:"ongoing"`
+	Readout    float64                 `json:"readout"`
 	InBaseline float64                 `json:"in_baseline"`
 	SameSource float64                 `json:"same_source"`
+	SameSort   float64                 `json:"same_sort"`
 	SameWords  float64                 `json:"same_words"`
 }
 

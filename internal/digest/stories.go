@@ -134,7 +134,7 @@ func tell(ctx context.Context, c *Case, o Options) (d Digest, told bool, err err
 			d.Items = append(d.Items, Item{Kind: Block, Count: 1, File: j.file.Name, Line: b.Line, LastLine: b.LastLine, Text: b.Text})
 		}
 		if i == 0 && len(s.Blocks) > 0 {
-			drill.AroundLine = s.Blocks[0].Line
+			drill.AroundLine = slices.MaxFunc(s.Blocks, func(a, b story.Block) int { return len(a.Text) - len(b.Text) }).Line
 		}
 	}
 	d.Text.Append(ending())

@@ -176,7 +176,7 @@ func drillsFor(c *Case, o Options, ranked []*topic) []Drill {
 	if len(c.Files) > 1 {
 		around.File = worst.example.File
 	}
-	at := slices.IndexFunc(ranked, func(p *topic) bool { return p.count > 1 })
+	at := slices.IndexFunc(ranked, func(p *topic) bool { return p.count > 2 }) // two lines are both named
 	if at < 0 || o.MaxBytes < roomyBytes {
 		return []Drill{around}
 	}

@@ -6,7 +6,6 @@ import (
 	"strings"
 	"sync"
 	"time"
-	"unicode/utf8"
 
 	"kerf/internal/entry"
 	"kerf/internal/redact"
@@ -33,11 +32,11 @@ func excerpt(text string, width int) string {
 	if len(text) <= width {
 		return text
 	}
-	from := len(text) - width/3
-	for from < len(text) && !utf8.RuneStart(text[from]) {
-		from++
+	tail := strings.ToValidUTF8(text[len(text)-width/3:], "")
+	if space := strings.IndexByte(tail, ' '); space >= 0 && space < len(tail)/2 {
+		tail = tail[space:]
 	}
-	return view.Clip(text, width-width/3) + text[from:]
+	return view.Clip(text, width-len(tail)) + tail
 }
 
 // wordWidth holds an address, a host name or a UUID.

@@ -60,6 +60,17 @@ func (p *topic) lead() *entry.Template { return p.templates[0] }
 
 func (p *topic) problem() bool { return p.tone.alarm.troubling(p.level) }
 
+// readout reports whether p is a label and figures, like a line of a register dump. It takes
+// its level from the crash that it belongs to, and says little alone.
+func (p *topic) readout() bool {
+	message, letters := p.example.Message, 0
+	for _, word := range p.prose {
+		letters += len(word)
+	}
+	return p.tone.alarm == calm && 2*letters < len(message) &&
+		(strings.Contains(message, "....") || strings.Contains(message, "0000") && len(p.prose) <= minSharedWords+1)
+}
+
 // entries counts its templates' entries of every level.
 func (p *topic) entries() (n int64) {
 	for _, t := range p.templates {

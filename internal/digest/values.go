@@ -16,6 +16,8 @@ const (
 	maxValues = 4
 	// maxSlots is how many of a topic's wildcards are spelled out.
 	maxSlots = 2
+	// A value seen fewer than minTopCount times leads by chance.
+	minTopCount = 3
 )
 
 func sumTallies(tallies []entry.Tally) entry.Tally {
@@ -62,7 +64,7 @@ func telling(counts []entry.ValueCount) bool {
 			top += c.Count
 		}
 	}
-	if len(counts) < 2 || counts[0].Count < 2 {
+	if len(counts) < 2 || counts[0].Count < minTopCount {
 		return false
 	}
 	return len(counts) <= maxValues || 2*top > total && counts[0].Count*int64(len(counts)) >= 2*total
@@ -86,7 +88,7 @@ func variables(p *topic) (out []string) {
 		switch text := word(s.label) + " " + topValues(counts); {
 		case strings.Trim(counts[0].Value, "-0123456789") != "":
 			names = append(names, text)
-		case len(counts) <= maxValues:
+		case len(counts) <= maxValues || 2*counts[0].Count > p.count:
 			numbers = append(numbers, text)
 		}
 	}
