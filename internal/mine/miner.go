@@ -1,12 +1,17 @@
 // Package mine turns messages into templates and signatures.
+//
+// It works in two steps. While entries stream in, a Batch masks the obvious variables of each
+// message (mask.go), and the entries with one masked text are counted as one shape (stats.go)
+// in bounded memory (pool.go). A message's shape depends on nothing but its text and level.
+// At the end, Finish compares the distinct shapes to find the words that are values too
+// (cluster.go, evidence.go), and writes a template for each cluster (template.go).
+//
+// Neither step depends on order, so the same entries give the same catalog however they
+// were divided among files, batches and goroutines.
 package mine
 
 import (
-	"cmp"
-	"fmt"
-	"regexp"
-	"slices"
-	"strings"
+	"bytes"
 	"sync"
 
 	"github.com/zeebo/xxh3"
@@ -14,71 +19,103 @@ import (
 	"kerf/internal/entry"
 )
 
-var variable = regexp.MustCompile(`[\w./-]*\d[\w./-]*`)
+// maxBatchShapes bounds a batch's memory when nearly every message is new.
+const maxBatchShapes = 2048
 
-// Mask returns message with its obvious variables as wildcards.
-func Mask(message string) string { return variable.ReplaceAllString(message, entry.Wildcard) }
-
-// A Miner collects shapes.
+// A Miner collects the shapes of one case.
 type Miner struct {
-	mu     sync.Mutex
-	shapes map[entry.Shape]*entry.Template
-}
-
-// A Batch adds records from one goroutine.
-type Batch struct{ miner *Miner }
-
-// A Catalog is what was mined.
-type Catalog struct {
-	Templates          []entry.Template
-	Shapes             entry.ShapeMap
-	Times, SevereTimes entry.Histogram
+	mu                 sync.Mutex
+	pools              [tiers]*pool
+	times, severeTimes histogram
 }
 
 // New returns an empty Miner.
-func New() *Miner { return &Miner{shapes: map[entry.Shape]*entry.Template{}} }
+func New() *Miner { return newMiner(poolSizes) }
 
-// NewBatch returns a batch for one goroutine.
-func (m *Miner) NewBatch() *Batch { return &Batch{m} }
-
-func shapeOf(text string) entry.Shape { return entry.Shape(xxh3.HashString(text)>>1 | 1) }
-
-// Add counts r and returns its shape.
-func (b *Batch) Add(file string, r *entry.Record) entry.Shape {
-	text := Mask(string(r.Message))
-	shape := shapeOf(text)
-	b.miner.mu.Lock()
-	defer b.miner.mu.Unlock()
-	t := b.miner.shapes[shape]
-	if t == nil {
-		t = &entry.Template{Text: text, Signature: fmt.Sprintf("%016x", xxh3.HashString(text))}
-		b.miner.shapes[shape] = t
+func newMiner(sizes [tiers]int) *Miner {
+	m := &Miner{}
+	for t, size := range sizes {
+		m.pools[t] = newPool(size)
 	}
-	_, detail, _ := strings.Cut(string(r.Body), "\n")
-	t.Latest = entry.Example{File: file, Line: r.Line, Time: r.Time, Level: r.Level, Message: string(r.Message), Detail: detail}
-	if t.Count() == 0 || r.Level > t.Example.Level {
-		t.Example = t.Latest
-	}
-	t.Levels[r.Level]++
-	t.Include(r.Time)
-	return shape
+	return m
 }
 
-// Flush merges the batch into its Miner.
-func (b *Batch) Flush() {}
+// A Batch counts entries for one goroutine. Reusing it after Flush is faster than making another.
+type Batch struct {
+	miner  *Miner
+	masker masker
+	// shapes is keyed by the hash of the text plus the tier. Those with entries are also in pending.
+	shapes             map[uint64]*shape
+	pending            []*shape
+	times, severeTimes histogram
+}
 
-// Finish returns the templates.
-func (m *Miner) Finish() Catalog {
-	c := Catalog{Shapes: entry.ShapeMap{Templates: map[entry.Shape]int{}}}
-	for _, t := range m.shapes {
-		c.Templates = append(c.Templates, *t)
+// NewBatch returns an empty batch that flushes into m.
+func (m *Miner) NewBatch() *Batch { return &Batch{miner: m, shapes: map[uint64]*shape{}} }
+
+// Add counts r and returns its shape. What r's slices point to must not change until Flush.
+func (b *Batch) Add(file string, r *entry.Record) entry.Shape {
+	var detail []byte
+	if i := bytes.IndexByte(r.Body, '\n'); i >= 0 {
+		detail = r.Body[i+1:]
 	}
-	slices.SortFunc(c.Templates, func(a, b entry.Template) int {
-		return cmp.Or(cmp.Compare(b.Count(), a.Count()), cmp.Compare(a.Text, b.Text))
-	})
-	for i := range c.Templates {
-		c.Templates[i].ID = i + 1
-		c.Shapes.Templates[shapeOf(c.Templates[i].Text)] = i + 1
+	message := r.Message
+	if len(detail) > 0 && len(bytes.TrimSpace(message)) == 0 {
+		message, _, _ = bytes.Cut(bytes.TrimSpace(detail), []byte("\n"))
 	}
-	return c
+	b.masker.mask(message)
+
+	s := b.maskedShape(tierOf(r.Level))
+	if !s.first.present {
+		b.pending = append(b.pending, s)
+	}
+	s.add(file, r, detail)
+	for i := range s.values {
+		if t := &s.values[i]; !t.many {
+			v := b.masker.values[i]
+			count(t, message[v.start:v.end], 1, valueCapacity)
+		}
+	}
+	b.times.add(r.Time, caseBuckets)
+	if r.Level.Severe() {
+		b.severeTimes.add(r.Time, caseBuckets)
+	}
+	return s.id
+}
+
+// maskedShape finds or makes the shape of the message just masked.
+func (b *Batch) maskedShape(t tier) *shape {
+	hash := xxh3.Hash(b.masker.text)
+	key := hash + uint64(t)
+	s := b.shapes[key]
+	if s == nil {
+		if len(b.shapes) == maxBatchShapes {
+			b.Flush()
+			clear(b.shapes)
+		}
+		s = newShape(string(b.masker.text), hash, t, len(b.masker.values))
+		b.shapes[key] = s
+	}
+	return s
+}
+
+// Flush merges the batch into its Miner and lets go of its records. Batches may flush concurrently.
+func (b *Batch) Flush() {
+	m := b.miner
+	m.mu.Lock()
+	for _, s := range b.pending {
+		m.pools[s.id>>tierShift].add(s)
+	}
+	m.times.merge(&b.times, caseBuckets)
+	m.severeTimes.merge(&b.severeTimes, caseBuckets)
+	m.mu.Unlock()
+
+	for _, s := range b.pending {
+		s.reset()
+	}
+	clear(b.pending)
+	b.pending = b.pending[:0]
+	b.masker.message = nil
+	b.times.reset()
+	b.severeTimes.reset()
 }
