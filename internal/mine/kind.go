@@ -74,9 +74,8 @@ func judgeNumbered(word []byte, all class, next byte) kind {
 // judgePlain judges a word of letters, which is a value only as part of a date or a quantity.
 func (m *masker) judgePlain(start, end int) kind {
 	word, next := m.message[start:end], byteAt(m.message, end)
-	if m.run.length > 0 && len(m.text) == m.run.textEnd+1 && m.text[m.run.textEnd] == ' ' && next != '=' && next != ':' {
-		switch r := roleOf(word); {
-		case r.has(unit) && m.run.last == number, r.has(zone) && (m.run.last == date || m.run.last == number):
+	if m.expectsSuffix(len(word)) && next != '=' && next != ':' {
+		if r := roleOf(word); r.has(zone) || r.has(unit) && m.run.last == number {
 			return suffix
 		}
 	}
@@ -97,6 +96,13 @@ func (m *masker) judgePlain(start, end int) kind {
 		return date
 	}
 	return constant
+}
+
+// expectsSuffix reports whether a word of this length could be the unit or zone of the last value.
+func (m *masker) expectsSuffix(length int) bool {
+	r := &m.run
+	return r.length > 0 && length <= len("bytes") && (r.last == number || r.last == date) &&
+		len(m.text) == r.textEnd+1 && m.text[r.textEnd] == ' '
 }
 
 // inHexGroups reports whether a word of letters a to f is a group of a MAC or IPv6 address.

@@ -62,6 +62,8 @@ func (m *masker) mask(message []byte) {
 			i = m.wideCharacter(i)
 		case message[i] == '<' && bytes.HasPrefix(message[i:], []byte(entry.Wildcard)):
 			i = m.value(i, i+len(entry.Wildcard), name)
+		case message[i] == '=' && bytes.HasSuffix(m.text, []byte("===")):
+			i++ // padding, whose length varies with what it pads
 		default:
 			m.text = append(m.text, message[i])
 			i++
@@ -81,6 +83,9 @@ func (m *masker) word(start int) int {
 		}
 		all |= c
 	}
+	if all == lower|notHex && end-start <= longestWord && byteAt(message, end) != ':' && !m.expectsSuffix(end-start) {
+		return m.keep(start, end) // most words are plain, and need no closer look
+	}
 	if all&dot != 0 {
 		if cut := start + beforeDots(message[start:end], all); cut < end {
 			end, all = cut, classOf(message[start:cut])
@@ -92,9 +97,7 @@ func (m *masker) word(start int) int {
 	}
 	switch kind := m.judge(start, end, all); kind {
 	case constant:
-		m.run.length = 0
-		m.text = append(m.text, message[start:end]...)
-		return end
+		return m.keep(start, end)
 	case locator:
 		return m.value(start, locatorEnd(message, end), kind)
 	default:
@@ -125,6 +128,11 @@ func (m *masker) wideCharacter(start int) int {
 	for end < len(m.message) && m.message[end]&0xc0 == 0x80 {
 		end++
 	}
+	return m.keep(start, end)
+}
+
+// keep copies a constant word, and returns end.
+func (m *masker) keep(start, end int) int {
 	m.run.length = 0
 	m.text = append(m.text, m.message[start:end]...)
 	return end

@@ -10,6 +10,7 @@ func TestMask(t *testing.T) {
 		"I/O error on /var/lib/app":             "I/O error on <*>",
 		"due Tue Mar  4 09:15:00 UTC 2031":      "due <*>",
 		"link aa:bb:0c:dd:ee:ff uses IPv6":      "link <*> uses IPv6",
+		"== step ========":                      "== step ===",
 		"drop 1, 2, 3, 4, 5 now":                "drop <*> now",
 		"s3.NoKeyError from mail.example.org":   "s3.NoKeyError from <*>",
 		"用户42登录":                                "用户<*>登录",
