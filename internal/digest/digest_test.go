@@ -101,6 +101,11 @@ func TestALongLineKeepsBothEnds(t *testing.T) {
 	shows(t, d, "order rejected: plank", "…", "because the yard is shut")
 }
 
+func TestALongLineKeepsItsGraveWords(t *testing.T) {
+	padding := strings.Repeat("plank-by-plank-by-plank, ", 12)
+	shows(t, newLogs().add(entry.Error, "order: "+padding+"Connection refused; "+padding).digest(t), "order: ", "Connection refused")
+}
+
 func TestTheHistogramIsDrawnOnRequest(t *testing.T) {
 	c, o := newLogs().chatter(900).repeat(20, entry.Error, "log jam").build(), within(8000)
 	hides(t, mustBuild(t, c, o), "█")

@@ -32,16 +32,32 @@ type ranker struct {
 	period   entry.Period
 	entries  int64
 	problems int64
-	nodes    int
 	baseline *baseline
-	// broke is the worst severe topic, if it began after the case did.
+	// periods is keyed by file. Peers has up to minPeers of the nodes that write each log, by logName.
+	periods map[string]entry.Period
+	peers   map[string][]string
+	// broke is the worst severe topic, if it began after its log did.
 	broke *topic
 }
 
 func newRanker(c *Case, o Options) *ranker {
+	periods := make(map[string]entry.Period, len(c.Files))
+	for _, f := range c.Files {
+		periods[f.Name] = f.Period
+	}
+	peers := map[string][]string{}
+	for i := range c.Templates {
+		t := &c.Templates[i]
+		name := logName(t.Example.File)
+		for _, node := range t.Nodes.Counts[:min(len(t.Nodes.Counts), minPeers)] {
+			if len(peers[name]) < minPeers && !slices.Contains(peers[name], node.Value) {
+				peers[name] = append(peers[name], node.Value)
+			}
+		}
+	}
 	return &ranker{
-		weights: rules().weights, period: c.Summary.Period, entries: logLevels(c).Total(),
-		nodes: distinct(c, nodesOf), baseline: newBaseline(o.Baseline),
+		weights: rules().weights, period: c.Summary.Period, periods: periods, entries: logLevels(c).Total(),
+		peers: peers, baseline: newBaseline(o.Baseline),
 	}
 }
 
@@ -90,8 +106,10 @@ func (r *ranker) score(p *topic) {
 		p.notes = append(p.notes, note)
 	}
 
-	// Rarity halves by the time a message is the fourth root of its case: 7 in 2,000, 67 in 20 million.
-	signal("rare", w.Rare, math.Exp2(-4*math.Log(float64(p.count))/math.Log(float64(max(r.entries, 2)))))
+	// One in a million is rare in full, one in a thousand half so; and rarity halves at the
+	// fifth root of the case's size: 5 in 3,000, or 16 in a million.
+	digits := math.Log10(float64(max(r.entries, 2)))
+	signal("rare", w.Rare*min(digits/6, 1), math.Exp2(-5*math.Log10(float64(p.count))/digits))
 	signal("dominant", w.Dominant, math.Sqrt(float64(p.count-1)/float64(r.problems)))
 	if len(p.lead().Traces) > 0 {
 		signal("stack trace", w.Trace, 1)
@@ -128,9 +146,10 @@ func (r *ranker) moment() time.Duration {
 	return between(r.period.First, r.period.Last) / momentsPerSpan
 }
 
-// arose reports whether p first appeared after the start of the case, when everything is new.
+// arose reports whether p first appeared after the start of its log, when everything is new.
 func (r *ranker) arose(p *topic) bool {
-	return p.period.First != entry.NoTime && between(r.period.First, p.period.First) > r.moment()
+	file := r.periods[p.example.File]
+	return p.period.First != entry.NoTime && between(file.First, p.period.First) > between(file.First, file.Last)/momentsPerSpan
 }
 
 // precedesBreak reports whether p first appeared just before things broke.
@@ -171,7 +190,7 @@ func peakOf(h entry.Histogram) entry.Bucket {
 
 // concentration names the node that has nearly all of p's entries, if one does.
 func (r *ranker) concentration(p *topic) string {
-	if r.nodes < minPeers {
+	if len(r.peers[logName(p.example.File)]) < minPeers {
 		return ""
 	}
 	nodes := p.tally(nodesOf).Counts

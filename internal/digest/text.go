@@ -39,6 +39,19 @@ func excerpt(text string, width int) string {
 	return view.Clip(text, width-len(tail)) + tail
 }
 
+// upTo masks a message longer than width and ends it soon after phrase, so that an excerpt keeps
+// the words for which it was chosen.
+func upTo(phrase []string, message string, width int) string {
+	if message = masked(message); len(message) <= width || phrase == nil {
+		return message
+	}
+	at := regexp.MustCompile(`(?i)` + strings.Join(phrase, `\W?`)).FindStringIndex(message)
+	if at == nil {
+		return message
+	}
+	return view.Clip(message, max(at[1]+width/8, width))
+}
+
 // wordWidth holds an address, a host name or a UUID.
 const wordWidth = 48
 

@@ -60,6 +60,9 @@ func (p *topic) lead() *entry.Template { return p.templates[0] }
 
 func (p *topic) problem() bool { return p.tone.alarm.troubling(p.level) }
 
+// A label of more than maxLabelWords is a sentence.
+const maxLabelWords = 5
+
 // readout reports whether p is a label and figures, like a line of a register dump. It takes
 // its level from the crash that it belongs to, and says little alone.
 func (p *topic) readout() bool {
@@ -67,8 +70,8 @@ func (p *topic) readout() bool {
 	for _, word := range p.prose {
 		letters += len(word)
 	}
-	return p.tone.alarm == calm && 2*letters < len(message) &&
-		(strings.Contains(message, "....") || strings.Contains(message, "0000") && len(p.prose) <= minSharedWords+1)
+	figures := strings.Contains(message, "....") || strings.Contains(message, "0x") || 4*letters < len(message)
+	return p.tone.alarm == calm && figures && len(p.prose) <= maxLabelWords && 3*letters < 2*len(message)
 }
 
 // entries counts its templates' entries of every level.
@@ -79,10 +82,13 @@ func (p *topic) entries() (n int64) {
 	return n
 }
 
-// source names what wrote the topic. Rotations, and the same log on other hosts, share a name.
-func (p *topic) source() string {
-	name, _, _ := strings.Cut(path.Base(p.example.File), ".")
-	return strings.TrimRight(name, "-_0123456789") + " " + p.example.Service
+// source names what wrote the topic.
+func (p *topic) source() string { return logName(p.example.File) + " " + p.example.Service }
+
+// logName is the name that a file shares with its rotations, and with the same log on other hosts.
+func logName(file string) string {
+	name, _, _ := strings.Cut(path.Base(file), ".")
+	return strings.TrimRight(name, "-_0123456789")
 }
 
 // tally adds up one tally of each of its templates.

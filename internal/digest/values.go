@@ -3,6 +3,7 @@ package digest
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -85,8 +86,9 @@ func variables(p *topic) (out []string) {
 		if s.secret || !telling(counts) {
 			continue
 		}
+		_, notNumber := strconv.ParseFloat(counts[0].Value, 64)
 		switch text := word(s.label) + " " + topValues(counts); {
-		case strings.Trim(counts[0].Value, "-0123456789") != "":
+		case notNumber != nil:
 			names = append(names, text)
 		case len(counts) <= maxValues || 2*counts[0].Count > p.count:
 			numbers = append(numbers, text)

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"path"
 	"slices"
-	"strings"
 
 	"kerf/internal/entry"
 	"kerf/internal/view"
@@ -59,30 +58,6 @@ func assumptions(s entry.Summary) string {
 	return joined(" and ", zone, year)
 }
 
-const (
-	// bytesPerGap is the budget that earns a gap its name in the digest.
-	bytesPerGap = 2500
-	// gapWidth holds a path or a reason, with the part that tells it from others.
-	gapWidth = 100
-)
-
-// notRead says which input was not read. It is empty if all was.
-func notRead(c *Case, o Options, folder string) *view.Doc {
-	doc, total := &view.Doc{}, c.Coverage.GapCount()
-	if total == 0 {
-		return doc
-	}
-	var named []string
-	for _, gap := range c.Coverage.Gaps[:min(len(c.Coverage.Gaps), max(o.MaxBytes/bytesPerGap, 1))] {
-		name := strings.TrimPrefix(gap.File, folder)
-		named = append(named, fmt.Sprintf("%s (%s)", excerpt(name, gapWidth), excerpt(gap.Reason, gapWidth)))
-	}
-	if more := total - len(named); more > 0 {
-		named = append(named, joined(": ", view.Number(more)+" more", o.call(Drill{Gaps: true})))
-	}
-	return doc.Add(view.Warning, "Not read in full:").Linef(view.Plain, " %s", strings.Join(named, ", "))
-}
-
 // nothingToShow is the digest of a case with no log entries.
 func nothingToShow(c *Case, o Options) *view.Doc {
 	doc := &view.Doc{}
@@ -118,29 +93,4 @@ func verdict(c *Case, problems []*topic) *view.Doc {
 		return doc.Linef(view.Plain, "No errors, only warnings.")
 	}
 	return doc.Linef(view.Good, "Healthy: no errors, warnings or reports of failure.")
-}
-
-// closing ends a survey: what it left out, what was not read, and the calls that show more.
-func closing(c *Case, o Options, folder string, left LeftOut, drills []Drill) *view.Doc {
-	doc := &view.Doc{}
-	if left.Levels.Total() > 0 {
-		doc.Add(view.Faint, "Left out: ").Append(view.Levels(left.Levels))
-		if left.Templates > 0 {
-			doc.Addf(view.Faint, " (%s of %s)", view.Number(left.Templates), view.Count(len(c.Templates), "template"))
-		}
-		doc.EndLine()
-	}
-	return doc.Append(notRead(c, o, folder)).Append(more(o, drills...))
-}
-
-// more offers calls that show more, one to a line.
-func more(o Options, drills ...Drill) *view.Doc {
-	doc, lead := &view.Doc{}, "More: "
-	for _, d := range drills {
-		if call := o.call(d); call != "" {
-			doc.Add(view.Faint, lead).Linef(view.Plain, "%s", call)
-			lead = "or: "
-		}
-	}
-	return doc
 }
