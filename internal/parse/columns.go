@@ -1,0 +1,103 @@
+package parse
+
+import (
+	"bytes"
+
+	"kerf/internal/entry"
+)
+
+// maxBareFields bounds the unmarked fields after a header, such as a logger, a file and a pid.
+const maxBareFields = 3
+
+// delimiter returns the byte that ends the time's column, or 0 if spaces separate the fields.
+func (g *generalReader) delimiter() byte {
+	at := g.at
+	for byteAt(g.text, at) == ' ' {
+		at++
+	}
+	switch b := byteAt(g.text, at); {
+	case b == '|', b == '\t', (b == ',' || b == ';') && at == g.at && byteAt(g.text, at+1) != ' ':
+		g.prove(at + 1)
+		return b
+	}
+	return 0
+}
+
+// readColumns reads delimited columns. The last that every line of the file has is the message;
+// in a line that has more, a column without spaces is still header.
+func (g *generalReader) readColumns(delimiter byte) {
+	g.used.columns = bytes.Count(g.text[g.at:], []byte{delimiter})
+	for i := range maxHeaderTokens {
+		n := bytes.IndexByte(g.text[g.at:], delimiter)
+		if n < 0 || n > maxTokenBytes {
+			break
+		}
+		column := trimBlanks(g.text[g.at : g.at+n])
+		// A sentence is the message even when fields follow it.
+		if spaces := bytes.Count(column, []byte{' '}); spaces > 2 || byteAt(g.text, g.at+n+1) == '{' ||
+			i >= g.layout.columns && (spaces > 0 || g.layout.columns > 0) {
+			break
+		}
+		g.readColumn(column)
+		g.prove(g.at + n + 1)
+	}
+	// What follows the columns may still open with a level or a logger.
+	if !g.hasLevel && g.h.component == nil {
+		g.readFields()
+	} else if t := scanToken(g.text, skipWhile(g.text, g.at, isSpace)); g.h.component == nil && isQualified(t.text) &&
+		hasPrefix(g.text[t.end:], " - ") {
+		g.closeWith(t.text, t.end+len(" -"))
+	}
+}
+
+// readColumn takes a level and a component from text that is known to be header.
+func (g *generalReader) readColumn(column []byte) {
+	for at := skipWhile(column, 0, isSpace); at < len(column); {
+		t := scanToken(column, at)
+		at = skipWhile(column, t.end, isSpace)
+		level, isLevel := g.levels.lookUp(t.text)
+		if len(t.text) == 1 {
+			level = letterLevels[t.text[0]]
+			isLevel = level != entry.Unknown
+		}
+		switch {
+		case isLevel && !g.hasLevel:
+			g.h.level, g.hasLevel, g.used.levelled = level, true, true
+		case t.kind != tokenWord && t.kind != tokenName:
+		case g.h.component == nil || isQualified(t.text) && !isQualified(g.h.component):
+			g.h.component = t.text
+		}
+	}
+}
+
+// readBare reads the names and numbers that every line of the file has after its header.
+func (g *generalReader) readBare() {
+	if g.closed {
+		return
+	}
+	for at := g.messageAt; g.used.bare < g.layout.bare; g.used.bare++ {
+		t := scanToken(g.text, skipWhile(g.text, at, isSpace))
+		if at = t.end; t.kind != tokenName && t.kind != tokenNumber || at == len(g.text) || !isSpace(g.text[at]) {
+			return
+		}
+		if t.kind == tokenName && g.h.component == nil {
+			g.h.component = t.text
+		}
+		g.messageAt = at
+	}
+}
+
+// readLevelOnly reads a line with no time. Its header can only be a level that opens it, in
+// capitals or brackets.
+func (g *generalReader) readLevelOnly() {
+	*g = generalReader{text: g.text, levels: g.levels, h: g.h}
+	t := scanToken(g.text, 0)
+	level, ok := g.levelOf(t)
+	if !ok || len(t.text) == 1 && !isSpace(byteAt(g.text, t.end)) {
+		return
+	}
+	g.h.level, g.hasLevel, g.messageAt = level, true, t.end
+	if t = scanToken(g.text, skipWhile(g.text, t.end, isSpace)); t.kind == tokenMark && string(t.text) == "-" {
+		g.messageAt = t.end
+	}
+}

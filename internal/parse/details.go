@@ -1,0 +1,127 @@
+package parse
+
+import "bytes"
+
+// readDetails fills the HTTP status, latency and request id that a text message mentions and
+// its header did not give.
+func (p *Parser) readDetails(message []byte) {
+	h := &p.header
+	if h.structured {
+		return
+	}
+	if h.format != nil && len(h.format.details) > 0 {
+		p.matcher.reset(message)
+		for i := range h.format.details {
+			d := &h.format.details[i]
+			if p.matcher.found = 0; p.matcher.match(d, d.steps, 0) >= 0 {
+				p.matcher.fillNumbers(h)
+				return
+			}
+		}
+	}
+	h.readRequestLine(message)
+	p.readPairs(message)
+	if !h.hasLatency {
+		h.readTook(message)
+	}
+}
+
+// readRequestLine finds the status in `"GET / HTTP/1.1" 200`.
+func (h *header) readRequestLine(message []byte) {
+	open := bytes.IndexByte(message, '"')
+	if open < 0 || h.status != 0 {
+		return
+	}
+	if _, rest, ok := bytes.Cut(message[open:], []byte(" HTTP/")); ok {
+		rest = rest[skipWhile(rest, 0, func(b byte) bool { return isDigit(b) || b == '.' }):]
+		if hasPrefix(rest, `" `) {
+			rest = rest[len(`" `):]
+			h.setStatus(rest[:skipWhile(rest, 0, isWord)])
+		}
+	}
+}
+
+// readPairs reads key=value, with the keys of structured records.
+func (p *Parser) readPairs(message []byte) {
+	for at := 0; ; {
+		n := bytes.IndexByte(message[at:], '=')
+		if n < 0 {
+			return
+		}
+		equals, start := at+n, at+n
+		for start > at && (isWord(message[start-1]) || message[start-1] == '.' || message[start-1] == '-') {
+			start--
+		}
+		at = equals + 1
+		k := p.formats.keys.lookUp(message[start:equals])
+		if k.role < roleRequestID {
+			continue
+		}
+		if byteAt(message, at) == '"' {
+			at++
+		}
+		end := skipWhile(message, at, func(b byte) bool { return isWord(b) || b == '.' || b == '-' || b >= 0x80 })
+		p.header.setDetail(k.role, message[at:end])
+	}
+}
+
+// readTook finds the latency in "took 12ms" and "in 12 ms".
+func (h *header) readTook(message []byte) {
+	unit := bytes.Index(message, []byte("ms"))
+	if unit < 0 || isWord(byteAt(message, unit+len("ms"))) {
+		return
+	}
+	before := bytes.TrimSuffix(message[:unit], []byte{' '})
+	start := bytes.LastIndexByte(before, ' ') + 1
+	lead := before[:start]
+	// "retrying in 500 ms" is a plan, so "in" counts only after a verb in the past or a status.
+	if bytes.HasSuffix(lead, []byte("took ")) || bytes.HasSuffix(lead, []byte("ed in ")) ||
+		h.status != 0 && bytes.HasSuffix(lead, []byte(" in ")) {
+		h.setLatency(before[start:], 1)
+	}
+}
+
+// setDetail sets a request id, a status or a latency, unless the header has one.
+func (h *header) setDetail(r role, value []byte) {
+	switch {
+	case r == roleRequestID && len(h.requestID) == 0 && !isPlaceholder(value):
+		h.requestID = value
+	case r == roleStatus && h.status == 0:
+		h.setStatus(value)
+	case r >= roleLatency && !h.hasLatency:
+		h.setLatency(value, latencyScales[r])
+	}
+}
+
+// latencyScales give the milliseconds in a bare number. Where the key names no unit there is
+// no telling, so the value must.
+var latencyScales = [roleCount]float64{roleLatencyMS: 1, roleLatencySeconds: 1000, roleLatencyNS: 1e-6}
+
+func (h *header) setStatus(text []byte) {
+	if status, n := scanDecimal(text); n == len(text) && n == 3 && status >= 100 && status < 600 {
+		h.status = int32(status)
+	}
+}
+
+// setLatency reads a duration such as 1m2.5s, or a bare number of scale milliseconds.
+func (h *header) setLatency(text []byte, scale float64) {
+	total := 0.0
+	for len(text) > 0 {
+		value, n := scanDecimal(text)
+		start := skipWhile(text, n, isSpace)
+		end := skipWhile(text, start, func(b byte) bool { return !isDigit(b) })
+		unit := scale
+		if end > start {
+			unit = durationUnits[string(text[start:end])]
+		}
+		// No duration has so many digits, and enough of them would overflow.
+		if n == 0 || n > 30 || unit == 0 {
+			return
+		}
+		if total, text = total+value*unit, text[end:]; len(text) == 0 {
+			h.latencyMS, h.hasLatency = total, true
+		}
+	}
+}
+
+var durationUnits = map[string]float64{"ns": 1e-6, "us": 1e-3, "µs": 1e-3, "ms": 1, "s": 1e3, "m": 60e3, "h": 3600e3}

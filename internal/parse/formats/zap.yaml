@@ -1,0 +1,8 @@
+keys:
+  stack: stacktrace errorVerbose
+samples:
+  - line: '{"level":"dpanic","ts":1740996900.25,"logger":"till","msg":"drawer is stuck","stacktrace":"main.open\n\t/srv/till.go:9"}'
+    time: 2025-03-03T10:15:00.25Z
+    level: fatal
+    component: till
+    detail: "main.open\n\t/srv/till.go:9"

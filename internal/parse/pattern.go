@@ -1,0 +1,164 @@
+package parse
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+)
+
+// A pattern describes a text header. Its language is small enough to match without backtracking:
+//
+//	{time}       a field; see fieldNames
+//	{node...}    a field that may hold spaces, and runs to the text that follows it
+//	{_=GET PUT}  a one-word field that begins with one of these
+//	{?...?}      a part that may be absent
+//	{{           a brace
+//
+// A space matches one or more blanks, or the end of the line. Anything else matches itself.
+type pattern struct {
+	steps  []step
+	levels levelNames
+	// common serves the level names that levels lacks, unless strict is set.
+	common levelNames
+	strict bool
+}
+
+type op uint8
+
+const (
+	opLiteral op = iota
+	opSpace
+	opOptional
+	opTime
+	opEpoch
+	opLevel
+	opPriority
+	opNumber
+	opUptime
+	opSkip
+	opData
+	opStatus
+	opLatencyMS
+	opLatencySeconds
+	opPID
+	opComponent
+	opNode
+	opService
+	opProgram
+	opRequestID
+	opMessage
+	opCount
+)
+
+var fieldNames = map[string]op{
+	"time": opTime, "epoch": opEpoch, "level": opLevel, "priority": opPriority, "#": opNumber, "uptime": opUptime, "_": opSkip,
+	"data": opData, "status": opStatus, "latency_ms": opLatencyMS, "latency_s": opLatencySeconds, "pid": opPID,
+	"component": opComponent, "node": opNode, "service": opService, "program": opProgram,
+	"request_id": opRequestID, "message": opMessage,
+}
+
+type step struct {
+	op op
+	// literal is the text to match or, for a field that may hold spaces, the text that ends it.
+	literal string
+	// prefixes, if there are any, list how a one-word field may begin.
+	prefixes []string
+	// group is the length of an optional part, in steps.
+	group int
+	// stops holds the bytes that end a one-word field.
+	stops byteSet
+	// single marks the space before a message, which leaves the message its indentation.
+	spaced, single bool
+}
+
+type byteSet [4]uint64
+
+func (s *byteSet) add(b byte)      { s[b/64] |= 1 << (b % 64) }
+func (s *byteSet) has(b byte) bool { return s[b/64]&(1<<(b%64)) != 0 }
+
+func compilePattern(source string) ([]step, error) {
+	steps, err := splitSteps(source)
+	if err != nil {
+		return nil, fmt.Errorf("pattern %q: %w", source, err)
+	}
+	for i := range steps {
+		s, rest := &steps[i], steps[i+1:]
+		switch {
+		case s.op == opSpace:
+			s.single = leadsToMessage(rest)
+		case s.spaced && (len(rest) == 0 || rest[0].op != opLiteral):
+			return nil, fmt.Errorf("pattern %q: a field with ... needs text after it, such as ] or a quote", source)
+		case s.spaced:
+			if s.literal = rest[0].literal; len(rest) > 1 && rest[1].op == opSpace {
+				s.literal += " "
+			}
+		default:
+			s.stops.add(' ')
+			s.stops.add('\t')
+			addOpeners(&s.stops, rest)
+		}
+	}
+	return steps, nil
+}
+
+func splitSteps(source string) (steps []step, err error) {
+	steps = make([]step, 0, 3*strings.Count(source, "{"))
+	addLiteral := func(text string) { steps = append(steps, step{op: opLiteral, literal: text}) }
+	group := -1
+	for source != "" {
+		n := 2
+		switch {
+		case source[0] == ' ':
+			steps, n = append(steps, step{op: opSpace}), len(source)-len(strings.TrimLeft(source, " "))
+		case strings.HasPrefix(source, "{{"):
+			addLiteral("{")
+		case strings.HasPrefix(source, "{?"):
+			if group >= 0 {
+				return nil, errors.New("optional parts cannot nest")
+			}
+			group, steps = len(steps), append(steps, step{op: opOptional})
+		case strings.HasPrefix(source, "?}") && group >= 0:
+			steps[group].group, group = len(steps)-group-1, -1
+		case source[0] == '{':
+			name, _, closed := strings.Cut(source[1:], "}")
+			n = len(name) + len("{}")
+			name, prefixes, _ := strings.Cut(name, "=")
+			name, spaced := strings.CutSuffix(name, "...")
+			field, known := fieldNames[name]
+			if !closed || !known {
+				return nil, fmt.Errorf("{%s} is not a field; use time, epoch, uptime, level, priority, component, node, service, "+
+					"program, pid, request_id, status, latency_ms, latency_s, data, message, # for a number or _ for a word", name)
+			}
+			steps = append(steps, step{op: field, spaced: spaced, prefixes: strings.Fields(prefixes)})
+		default:
+			for n = 1; n < len(source) && source[n] != ' ' && source[n] != '{' && !strings.HasPrefix(source[n:], "?}"); {
+				n++
+			}
+			addLiteral(source[:n])
+		}
+		source = source[n:]
+	}
+	if group >= 0 {
+		return nil, errors.New("{? is never closed with ?}")
+	}
+	return steps, nil
+}
+
+// addOpeners adds the first byte of each literal that could come first in steps.
+func addOpeners(set *byteSet, steps []step) {
+	for len(steps) > 0 && steps[0].op == opOptional {
+		addOpeners(set, steps[1:1+steps[0].group])
+		steps = steps[1+steps[0].group:]
+	}
+	if len(steps) > 0 && steps[0].op == opLiteral {
+		set.add(steps[0].literal[0])
+	}
+}
+
+// leadsToMessage reports whether only optional parts stand before the message in steps.
+func leadsToMessage(steps []step) bool {
+	for len(steps) > 0 && steps[0].op == opOptional {
+		steps = steps[1+steps[0].group:]
+	}
+	return len(steps) > 0 && steps[0].op == opMessage
+}

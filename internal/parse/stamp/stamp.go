@@ -1,0 +1,235 @@
+// Package stamp reads the timestamps that logs write, without being told their layout, and
+// turns them into instants.
+package stamp
+
+// A Kind says how much of an instant a stamp gives.
+type Kind uint8
+
+// The kinds of stamp.
+const (
+	None     Kind = iota
+	Clock         // a time of day with no date
+	Yearless      // a month, a day and a time of day
+	Dated         // the year too
+	Epoch         // a count since 1970
+)
+
+// A Stamp is a timestamp as it was written.
+type Stamp struct {
+	// micros counts from midnight, or from 1970 for an Epoch.
+	micros     int64
+	offset     int32 // seconds east of UTC
+	year       int16
+	month, day uint8
+	zoned      bool
+	// swappable marks a date such as 03/04/2025, which was read month first.
+	swappable bool
+
+	Kind Kind
+	// DayFirst marks a date such as 23/04/2025, which tells how its file's others are meant.
+	DayFirst bool
+}
+
+// HasDate reports whether s can be turned into an instant.
+func (s *Stamp) HasDate() bool { return s.Kind >= Yearless }
+
+// Scan reads the stamp that opens text and returns its length, or 0 if there is none.
+// Bare numbers are left to ScanEpoch, since only their context tells that they are times.
+func (s *Stamp) Scan(text []byte) int {
+	*s = Stamp{}
+	if len(text) < len("0:00:00") {
+		return 0
+	}
+	c := cursor{text: text}
+	if !s.scanDated(&c) {
+		*s, c.at = Stamp{}, 0
+		if !isDigit(text[0]) || text[1] != ':' && text[2] != ':' || !s.scanClock(&c) {
+			return 0
+		}
+		s.Kind = Clock
+	}
+	if next := c.peek(); isDigit(next) || isLetter(next) {
+		*s = Stamp{}
+		return 0
+	}
+	return c.at
+}
+
+// Numbers outside 2001 to 2065 are more likely to be ids or sizes than times.
+const minEpoch, maxEpoch = 1_000_000_000, 3_000_000_000
+
+// ScanEpoch reads seconds, milliseconds, microseconds or nanoseconds since 1970 and returns
+// their length, or 0 if text opens with no such number.
+func (s *Stamp) ScanEpoch(text []byte) int {
+	*s = Stamp{}
+	c := cursor{text: text}
+	seconds, ok := c.digits(10, 10)
+	if !ok || seconds < minEpoch || seconds >= maxEpoch {
+		return 0
+	}
+	point := c.skipBeforeDigit('.')
+	start := c.at
+	micros := c.fraction()
+	if n := c.at - start; !point && (n%3 != 0 || n > 9) {
+		return 0
+	}
+	if !point && c.skipBeforeDigit('.') {
+		c.fraction()
+	}
+	if isLetter(c.peek()) {
+		return 0
+	}
+	*s = Stamp{Kind: Epoch, micros: int64(seconds)*1e6 + micros}
+	return c.at
+}
+
+func (s *Stamp) scanDated(c *cursor) bool {
+	if isDigit(c.peek()) {
+		return s.scanNumeric(c)
+	}
+	if !isLetter(c.peek()) {
+		return false
+	}
+	if c.weekday() && isDigit(c.peek()) {
+		return s.scanNumeric(c)
+	}
+	return s.scanMonthFirst(c)
+}
+
+// scanMonthFirst reads "Mar 1 10:00:00", "Mar 1, 2025 10:00:00 AM" and "Mar 1 10:00:00 UTC 2025".
+func (s *Stamp) scanMonthFirst(c *cursor) bool {
+	month := c.month()
+	if month == 0 || !c.skipAny(" -/") {
+		return false
+	}
+	c.skip(' ')
+	day, ok := c.digits(1, 2)
+	c.skip(',')
+	if !ok || !c.skipAny(" -/") {
+		return false
+	}
+	year := c.year()
+	if year != 0 && !c.skipDateEnd() || !s.scanClock(c) {
+		return false
+	}
+	if end := c.at; year == 0 && c.skip(' ') {
+		if year = c.year(); year == 0 || isLetter(c.peek()) || c.peek() == '-' {
+			year, c.at = 0, end
+		}
+	}
+	return s.setDate(year, month, day)
+}
+
+// scanNumeric reads the dates that open with a digit. The length of that first number tells
+// most layouts apart.
+func (s *Stamp) scanNumeric(c *cursor) bool {
+	start := c.at
+	first, _ := c.digits(1, 8)
+	switch c.at - start {
+	case 1, 2:
+		return s.scanShortFirst(c, first, c.at-start)
+	case 4:
+		return s.scanYearFirst(c, first)
+	case 6:
+		return c.skipAny(" -") && s.setDate(century(first/10000), first/100%100, first%100) && s.scanAnyClock(c)
+	case 8:
+		c.skipAny(" -T_/")
+		return isYear(first/10000) && s.setDate(first/10000, first/100%100, first%100) && s.scanAnyClock(c)
+	}
+	return false
+}
+
+func (s *Stamp) scanYearFirst(c *cursor, first int) bool {
+	separator := c.peek()
+	if !c.skipAny("-/. ") {
+		return false
+	}
+	if separator == ' ' && isDigit(c.peek()) { // "0415 12:40:18", as klog writes it
+		return s.setDate(0, first/100, first%100) && s.scanClock(c)
+	}
+	month, ok := c.digits(1, 2)
+	if !ok {
+		month = c.month()
+	}
+	if !isYear(first) || !c.skip(separator) {
+		return false
+	}
+	c.skip(' ')
+	day, _ := c.digits(1, 2)
+	return s.setDate(first, month, day) && c.skipDateEnd() && s.scanClock(c)
+}
+
+func (s *Stamp) scanShortFirst(c *cursor, first, width int) bool {
+	separator := c.peek()
+	if !c.skipAny("-/. ") {
+		return false
+	}
+	if month := c.month(); month != 0 {
+		return s.scanAfterMonthName(c, month, first)
+	}
+	second, ok := c.digits(1, 2)
+	if !ok || separator == ' ' {
+		return false
+	}
+	if !c.skip(separator) {
+		ok = s.setDate(0, first, second) || s.setDate(0, second, first)
+	} else if year := c.year(); year != 0 {
+		ok = s.setLocalDate(year, first, second, separator)
+	} else if third, found := c.digits(2, 2); found {
+		ok = width == 2 && separator != '.' && first > 12 && s.setDate(century(first), second, third) ||
+			s.setLocalDate(century(third), first, second, separator)
+	} else {
+		return false
+	}
+	return ok && c.skipDateEnd() && s.scanClock(c)
+}
+
+// scanAfterMonthName reads the rest of "01/Mar/2025:10:00:00", "01-Mar-25 10:00:00" and "1 Mar 10:00:00".
+func (s *Stamp) scanAfterMonthName(c *cursor, month, day int) bool {
+	if !c.skipAny("-/. ") {
+		return false
+	}
+	year := c.year()
+	if start := c.at; year == 0 {
+		if short, ok := c.digits(2, 2); ok && c.peek() == ' ' {
+			year = century(short)
+		} else {
+			c.at = start
+		}
+	}
+	return (year == 0 || c.skipDateEnd()) && s.setDate(year, month, day) && s.scanClock(c)
+}
+
+// setLocalDate sets a date whose order is a matter of custom: the day comes first before a
+// dot, and otherwise the month does if it can.
+func (s *Stamp) setLocalDate(year, first, second int, separator byte) bool {
+	if separator != '.' && first <= 12 {
+		s.swappable = second <= 12
+		return s.setDate(year, first, second)
+	}
+	s.DayFirst = true
+	return s.setDate(year, second, first)
+}
+
+var longestMonths = [...]int{1: 31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31}
+
+// setDate sets the date if there is such a day. A year of 0 means none.
+func (s *Stamp) setDate(year, month, day int) bool {
+	if month < 1 || month > 12 || day < 1 || day > longestMonths[month] {
+		return false
+	}
+	s.year, s.month, s.day, s.Kind = int16(year), uint8(month), uint8(day), Dated
+	if year == 0 {
+		s.Kind = Yearless
+	}
+	return true
+}
+
+func isYear(n int) bool { return n >= 1969 && n < 2100 }
+
+func century(year int) int {
+	if year >= 69 {
+		return 1900 + year
+	}
+	return 2000 + year
+}
