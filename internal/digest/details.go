@@ -9,7 +9,8 @@ import (
 	"kerf/internal/view"
 )
 
-// detail returns the shortened stack trace of e, and a line for each other trace of its topic.
+// detail returns the stack trace of e and the other traces of its topic, shortened. Each trace
+// that a digest has written leaves less room for the next.
 func (w *writer) detail(p *topic, e *entry.Example) (lines []string) {
 	var traces []entry.Trace
 	for _, t := range p.templates {
@@ -26,7 +27,11 @@ func (w *writer) detail(p *topic, e *entry.Example) (lines []string) {
 	} else if id, written := w.traces[traces[0].Signature]; written {
 		lines, traces = []string{"same trace as " + templateTag(id)}, traces[1:]
 	} else {
-		lines, traces = w.shorten(e.Detail, w.traceLines), traces[1:]
+		lines, traces = w.shorten(e.Detail, max(w.traceLines-2*len(w.traces), minTraceLines)), traces[1:]
+	}
+	// A trace often ends with the exception that its message has quoted.
+	if n := len(lines); n > 1 && strings.HasSuffix(e.Message, lines[n-1]) {
+		lines = trimMarkers(lines[:n-1])
 	}
 	// Of many traces, the gravest causes are kept.
 	gravity := func(tr entry.Trace) int { return int(toneOf(wordsOf(trace.Cause(tr.Example.Detail))).alarm) }
@@ -41,11 +46,36 @@ func (w *writer) detail(p *topic, e *entry.Example) (lines []string) {
 	return lines
 }
 
+// unsaid returns the grave line beneath p's message, if shortening has left item without one.
+func (w *writer) unsaid(p *topic, item Item) []string {
+	isGrave := func(text string) bool { return toneOf(wordsOf(text)).alarm == grave }
+	e, line, said := graveDetail(p.lead())
+	if e == nil || isGrave(item.Text) || slices.ContainsFunc(item.Details, isGrave) {
+		return nil
+	}
+	line = excerpt(upTo(said.phrase, line, w.width), w.width)
+	if e.File != item.File || e.Line != item.Line {
+		line = "under " + w.place(e.File, e.Line) + ": " + line
+	}
+	return []string{line}
+}
+
 func (w *writer) shorten(detail string, maxLines int) (lines []string) {
 	for _, line := range trace.Shorten(masked(detail), maxLines) {
 		if line = excerpt(line, w.width); line != "" {
 			lines = append(lines, line)
 		}
+	}
+	return trimMarkers(lines)
+}
+
+// trimMarkers drops the marks of a gap at either end: that a trace goes on goes without saying.
+func trimMarkers(lines []string) []string {
+	for len(lines) > 1 && strings.HasPrefix(lines[0], view.Ellipsis) {
+		lines = lines[1:]
+	}
+	for len(lines) > 1 && strings.HasPrefix(lines[len(lines)-1], view.Ellipsis) {
+		lines = lines[:len(lines)-1]
 	}
 	return lines
 }

@@ -14,6 +14,8 @@ import (
 const (
 	// Fewer than minPattern entries can fall together, in time or on a node, by chance.
 	minPattern = 10
+	// Having most of fewer than minFlood entries is not much of a flood.
+	minFlood = 1000
 	// A moment is this part of a case's span: the longest burst, and the longest lead of a precursor.
 	momentsPerSpan = 20
 	// maxLead is how long before a failure something new can still be blamed for it.
@@ -28,11 +30,14 @@ const (
 
 // A ranker scores the topics of one case. A score is the sum of its signals' weights.
 type ranker struct {
-	weights  weights
-	period   entry.Period
-	entries  int64
-	problems int64
-	baseline *baseline
+	weights weights
+	period  entry.Period
+	entries int64
+	// problems counts the entries of severe problems, and of the others.
+	problems map[bool]int64
+	// rareShare is the part of the problems that have few entries.
+	rareShare float64
+	baseline  *baseline
 	// periods is keyed by file. Peers has up to minPeers of the nodes that write each log, by logName.
 	periods map[string]entry.Period
 	peers   map[string][]string
@@ -57,7 +62,7 @@ func newRanker(c *Case, o Options) *ranker {
 	}
 	return &ranker{
 		weights: rules().weights, period: c.Summary.Period, periods: periods, entries: logLevels(c).Total(),
-		peers: peers, baseline: newBaseline(o.Baseline),
+		peers: peers, problems: map[bool]int64{}, baseline: newBaseline(o.Baseline),
 	}
 }
 
@@ -65,7 +70,10 @@ func newRanker(c *Case, o Options) *ranker {
 // Problems that restate a returned one are absorbed by it.
 func (r *ranker) rank(problems []*topic, limit int) []*topic {
 	for _, p := range problems {
-		r.problems += p.count
+		r.problems[p.level.Severe()] += p.count
+		if p.count < minPattern {
+			r.rareShare += 1 / float64(len(problems))
+		}
 	}
 	var worst *topic
 	for _, p := range problems {
@@ -107,10 +115,10 @@ func (r *ranker) score(p *topic) {
 	}
 
 	// One in a million is rare in full, one in a thousand half so; and rarity halves at the
-	// fifth root of the case's size: 5 in 3,000, or 16 in a million.
+	// fifth root of the case's size: 5 in 3,000, or 16 in a million. Where all is rare, it counts half.
 	digits := math.Log10(float64(max(r.entries, 2)))
-	signal("rare", w.Rare*min(digits/6, 1), math.Exp2(-5*math.Log10(float64(p.count))/digits))
-	signal("dominant", w.Dominant, math.Sqrt(float64(p.count-1)/float64(r.problems)))
+	signal("rare", w.Rare*min(digits/6, 1)*(1-r.rareShare/2), math.Exp2(-5*math.Log10(float64(p.count))/digits))
+	signal("dominant", w.Dominant, math.Sqrt(float64(p.count-1)/float64(max(r.problems[p.level.Severe()], minFlood))))
 	if len(p.lead().Traces) > 0 {
 		signal("stack trace", w.Trace, 1)
 	}

@@ -36,9 +36,17 @@ func TestFatalAndRareComeBeforeFrequent(t *testing.T) {
 	ranksFor(t, d, "running warm", "dominant")
 }
 
-func TestGraveWordsOutrankAMildLevel(t *testing.T) {
+func TestAFloodOfOneErrorIsNotBuriedByManyRareOnes(t *testing.T) {
+	l := newLogs()
+	for i := range 100 {
+		l.add(entry.Error, sentence(i)).repeat(9, entry.Error, "broker went quiet")
+	}
+	problem(t, mustBuild(t, l.build(), within(1000)), "broker went quiet")
+}
+
+func TestGraveWordsWithNoLevelOutrankAWarning(t *testing.T) {
 	d := newLogs().chatter(50).add(entry.Warn, "blade is running warm").
-		add(entry.Info, "skipping the tally sheet: no space left on device").digest(t)
+		add(entry.Unknown, "skipping the tally sheet: no space left on device").digest(t)
 	inOrder(t, d, "no space left", "running warm")
 	ranksFor(t, d, "no space left", "says no space left")
 }

@@ -154,6 +154,7 @@ func (w *writer) problem(p *topic) row {
 		item.Text = w.message(&shorter, w.width)
 	}
 	item.Details = w.detail(p, e)
+	item.Details = append(item.Details, w.unsaid(p, item)...)
 	count, notes := repeats(p.count), p.notes
 	if all := p.entries(); all > p.count {
 		count = times(p.count) + " of " + view.Number(all) // its tallies would count the milder entries too

@@ -46,14 +46,36 @@ func newTopic(t *entry.Template) *topic {
 			p.tone, p.example = latest, &t.Latest
 		}
 	}
-	for _, tr := range t.Traces {
-		cause := toneOf(wordsOf(trace.Cause(tr.Example.Detail)))
-		cause.alarm = max(cause.alarm, failure)
-		if cause.alarm > p.tone.alarm {
-			p.tone.alarm, p.tone.phrase = cause.alarm, cause.phrase
-		}
+	if len(t.Traces) > 0 {
+		p.tone.alarm = max(p.tone.alarm, failure)
+	}
+	if _, _, said := graveDetail(t); said.alarm > p.tone.alarm {
+		p.tone.alarm, p.tone.phrase = said.alarm, said.phrase
 	}
 	return p
+}
+
+// graveDetail finds a line with grave words beneath one of t's examples: a deep cause, or the
+// output of a command that an exception quotes. Indented lines are frames and source code.
+func graveDetail(t *entry.Template) (in *entry.Example, line string, said tone) {
+	examples := []*entry.Example{&t.Example}
+	for i := range t.Traces {
+		examples = append(examples, &t.Traces[i].Example)
+	}
+	for _, e := range append(examples, &t.Latest) {
+		if e.Detail == "" {
+			continue
+		}
+		for _, line := range append([]string{trace.Cause(e.Detail)}, strings.Split(e.Detail, "\n")...) {
+			if line == "" || line[0] == ' ' || line[0] == '\t' {
+				continue
+			}
+			if said := toneOf(wordsOf(line)); said.alarm == grave {
+				return e, line, said
+			}
+		}
+	}
+	return nil, "", tone{}
 }
 
 func (p *topic) lead() *entry.Template { return p.templates[0] }

@@ -84,3 +84,13 @@ func TestDistinctTracesAreShownOnceEach(t *testing.T) {
 		t.Errorf("one cause is shown %d times:\n%s", n, d.Text)
 	}
 }
+
+func TestGraveWordsQuotedByAnExceptionSurvive(t *testing.T) {
+	failed := "cannot weigh the load\nTraceback (most recent call last):\n" +
+		strings.Repeat("  File \"/srv/mill/scale.py\", line 8, in weigh\n    run(command)\n", 9) +
+		"mill.CommandError: the command did not work\nCommand: weigh --all\nExit code: 1\nStdout: ''\n"
+	d := newLogs().add(entry.Error, failed+"Stderr: 'scale is busy'\nTook: 2s").
+		add(entry.Error, failed+"Stderr: 'scale: Permission denied'\nTook: 1s").chatter(300).digest(t)
+	shows(t, d, "under L27: Stderr: 'scale: Permission denied'")
+	ranksFor(t, d, "cannot weigh", "says permission denied")
+}
