@@ -80,7 +80,7 @@ func (g *generalReader) readBare() {
 		if at = t.end; t.kind != tokenName && t.kind != tokenNumber || at == len(g.text) || !isSpace(g.text[at]) {
 			return
 		}
-		if t.kind == tokenName && g.h.component == nil {
+		if t.kind == tokenName && (g.h.component == nil || isQualified(t.text) && !isQualified(g.h.component)) {
 			g.h.component = t.text
 		}
 		g.messageAt = at

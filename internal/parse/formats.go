@@ -53,7 +53,7 @@ type format struct {
 	// Levels lists the format's own names for each level.
 	Levels map[entry.Level]string
 	// StrictLevels rules out the common names. DefaultLevel is for records that leave theirs out.
-	StrictLevels bool `yaml:"strict_levels"`
+	StrictLevels bool        `yaml:"strict_levels"`
 	DefaultLevel entry.Level `yaml:"default_level"`
 	// Keys lists, for each field, its keys in JSON and logfmt. Marks are the keys that only this format has.
 	Keys  map[string]string

@@ -192,6 +192,11 @@ func (g *generalReader) readTag(name []byte, end int) bool {
 	if _, isLevel := g.levels.lookUp(name); isLevel && !g.hasLevel {
 		return false
 	}
+	if dot := bytes.LastIndexByte(name, '.'); dot > 0 && !g.hasLevel && isUpper(byteAt(name, dot+2)) { // channel.LEVEL:
+		if g.h.level, g.hasLevel = g.levels.lookUp(name[dot+1:]); g.hasLevel {
+			name = name[:dot]
+		}
+	}
 	g.closeWith(name, end)
 	return true
 }

@@ -128,6 +128,11 @@ func (m *matcher) fieldEnd(p *pattern, s *step, at int) int {
 	if s.op == opNode && !isNodeName(text[at:end], p.common) {
 		return at
 	}
+	if s.op == opPID && !isDigit(byteAt(text, at)) { // "name[WARNING]:" only looks like syslog
+		if _, isLevel := p.common.lookUp(text[at:end]); isLevel {
+			return at
+		}
+	}
 	return end
 }
 

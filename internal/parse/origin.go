@@ -101,7 +101,7 @@ func placeOf(relative string) (node, service []byte) {
 	}
 	parts := strings.Split(strings.ToValidUTF8(relative, "\uFFFD"), "/")
 	folders := parts[:len(parts)-1]
-	return []byte(nodeOf(folders)), []byte(serviceOf(folders, parts[len(parts)-1]))
+	return []byte(hostOf(nodeOf(folders))), []byte(serviceOf(folders, parts[len(parts)-1]))
 }
 
 // nodeOf returns the folder that holds a node's own tree, such as the one above var/log.
@@ -119,6 +119,15 @@ func nodeOf(folders []string) (node string) {
 		}
 	}
 	return node
+}
+
+// hostOf takes the host from a folder named as sos names its reports: sosreport-HOST-2025-03-01-abcdefg.
+func hostOf(folder string) string {
+	host, isReport := strings.CutPrefix(folder, "sosreport-")
+	if date := len(host) - len("-2025-03-01-abcdefg"); isReport && date > 0 && strings.HasPrefix(host[date:], "-20") {
+		return host[:date]
+	}
+	return folder
 }
 
 func serviceOf(folders []string, file string) string {

@@ -90,9 +90,15 @@ func (p *Parser) survey(head []byte, trial *profile) *survey {
 	p.Reset()
 	p.profile = trial
 	p.lines.reset(Chunk{Data: head}, &p.arena)
+	var last *format
 	for n := 0; n < headLines && p.lines.next(); n++ {
 		l := &p.lines.line
 		p.readHeader(l.body)
+		if h.format != nil {
+			last = h.format
+		} else if p.matcher.reset(l.body); last != nil && p.matcher.matchAny(last.continuations, h) {
+			continue
+		}
 		// Indented lines are part of some entry, and say nothing about how entries begin.
 		if isBlank(l.body) || isSpace(l.body[0]) && !h.timed() && l.framing == unframed {
 			continue

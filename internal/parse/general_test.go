@@ -1,0 +1,61 @@
+package parse
+
+import (
+	"strings"
+	"testing"
+)
+
+// No format knows these layouts. Each is tried with several messages, as a file of its own.
+func TestUnknownLayouts(t *testing.T) {
+	messages := []string{"shuttle 4 left the shed", "Spool is nearly empty: 3 left", "threadCount=40, width=2", "rewinding", "Lost the end of warp 7"}
+	for header, want := range map[string]string{
+		"2025-03-03T10:15:00.120Z|00012|spool|WARN|":                      "warn|spool",
+		"2025-03-03 10:15:00.120 | WARNING  | loom.spool:take:12 - ":      "warn|loom.spool:take:12",
+		"2025-03-03T10:15:00.120+0000\tWARN\tloom/spool.go:12\t":          "warn|loom/spool.go:12",
+		"2025-03-03 10:15:00, Warning               Spool    ":            "warn|Spool",
+		"2025-03-03 10:15:00,WARN,spool,":                                 "warn|spool",
+		"20250303-10:15:0:12|Loom_Spool|4410|":                            "unknown|Loom_Spool",
+		"[2025-03-03 10:15:00,120][loom.spool][WARNING] ":                 "warn|loom.spool",
+		"[2025-03-03 10:15:00] production.WARNING: ":                      "warn|production",
+		"[2025-03-03 10:15:00.120] [spool] [warning] ":                    "warn|spool",
+		"2025-03-03 10:15:00,120 - spool.py[WARNING]: ":                   "warn|spool.py",
+		"2025-03-03 10:15:00 WARNING loom.spool spool.go:60 ":             "warn|loom.spool",
+		"2025-03-03T10:15:00.120000Z  WARN loom::spool: ":                 "warn|loom::spool",
+		"03-03 10:15:00.120  1702  2395 W SpoolManager: ":                 "warn|SpoolManager",
+		"03-03 10:15:00.120 W/SpoolManager( 1702): ":                      "warn|SpoolManager",
+		"250303 101500 148 WARN loom.Spool$Taker: ":                       "warn|loom.Spool$Taker",
+		"25/03/03 10:15:00 WARN loom.Spool: ":                             "warn|loom.Spool",
+		"03-Mar-2025 10:15:00.120 WARNING [main] org.example.Spool.take ": "warn|org.example.Spool.take",
+		"WARN  [main] 2025-03-03 10:15:00,120 Spool.java:12 - ":           "warn|Spool.java:12",
+		"[WARN] 2025/03/03 10:15:00 spool.go:12: ":                        "warn|spool.go:12",
+		"WARNING 2025-03-03 10:15:00,120 [spool] ":                        "warn|spool",
+		"[03.03 10:15:00] spool.exe - ":                                   "unknown|spool.exe",
+		"1740996900.120 WARN spool: ":                                     "warn|spool",
+		"shed-7 2025-03-03T10:15:00Z spool[41]: ":                         "unknown|spool",
+		"Mon Mar  3 10:15:00 2025 [pid 41] WARN: ":                        "warn|",
+		"2025/03/03 10:15:00 ":                                            "unknown|",
+		"88123 shed-7 spool state.change 1740996900 1 ":                   "unknown|",
+	} {
+		entries, _ := parseAll(builtIn(t), Origin{}, Options{}, header+strings.Join(messages, "\n"+header), 1<<20)
+		if len(entries) != len(messages) {
+			t.Errorf("%q: %d entries", header, len(entries))
+			continue
+		}
+		for i, got := range summary(entries, "level component message") {
+			if time := entries[i]["time"]; got != want+"|"+messages[i] || !strings.HasPrefix(time, "2025-03-03T10:15:00") {
+				t.Errorf("%q: got %s at %q, want %s", header, got, time, want)
+				break
+			}
+		}
+	}
+}
+
+func TestProseIsNoHeader(t *testing.T) {
+	for _, line := range []string{
+		"the loom was last oiled on 2025-03-03 10:15:00 by the night shift",
+		"Info about the spool follows",
+		"-rw-r--r-- 1 root root 56 Mar  3 10:15 loom.log",
+	} {
+		wantEntries(t, line, "time level message", "|unknown|"+line)
+	}
+}

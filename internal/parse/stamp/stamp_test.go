@@ -1,0 +1,66 @@
+package stamp
+
+import (
+	"testing"
+	"time"
+
+	"pgregory.net/rapid"
+)
+
+func read(text string, calendar Calendar) (string, int) {
+	var s Stamp
+	n := s.Scan([]byte(text))
+	if n == 0 {
+		n = s.ScanEpoch([]byte(text))
+	}
+	calendar.Anchor = NewAnchor(2025, time.Time{})
+	if !s.HasDate() {
+		return "", n
+	}
+	return time.UnixMicro(calendar.Micros(&s)).UTC().Format("2006-01-02 15:04:05.999999"), n
+}
+
+func TestLayouts(t *testing.T) {
+	for text, want := range map[string]string{
+		"2025-03-04T10:15:00.123456789+05:30": "2025-03-04 04:45:00.123456",
+		"2025-03-04 10:15:00,120":             "2025-03-04 10:15:00.12",
+		"2025-03-04 10:15:00 UTC":             "2025-03-04 10:15:00",
+		"2025-03-04-10.15.00.000120":          "2025-03-04 10:15:00.00012",
+		"04/Mar/2025:10:15:00 -0100":          "2025-03-04 11:15:00",
+		"Tue Mar 04 10:15:00 2025":            "2025-03-04 10:15:00",
+		"Mar 4, 2025 10:15:00 PM":             "2025-03-04 22:15:00",
+		"Mar  4 10:15:00":                     "2025-03-04 10:15:00",
+		"0304 10:15:00.000120":                "2025-03-04 10:15:00.00012",
+		"250304 101500":                       "2025-03-04 10:15:00",
+		"04.03.2025 10:15:00":                 "2025-03-04 10:15:00",
+		"03/04/2025 10:15:00":                 "2025-03-04 10:15:00",
+		"1741083300120":                       "2025-03-04 10:15:00.12",
+		"10:15:00.120":                        "",
+	} {
+		if got, n := read(text+" done", Calendar{}); got != want || n != len(text) {
+			t.Errorf("%q: got %q from %d bytes, want %q", text, got, n, want)
+		}
+	}
+	if got, _ := read("04/03/2025 10:15:00", Calendar{DayFirst: true}); got != "2025-03-04 10:15:00" {
+		t.Errorf("day first: got %q", got)
+	}
+}
+
+func TestNearMisses(t *testing.T) {
+	for _, text := range []string{"2025-13-04 10:15:00", "2025-02-30 10:15:00", "2025-03-04 25:15:00", "10.2.3.4:8080", "Marathon 4 10:15:00", "9741083300"} {
+		if got, n := read(text, Calendar{}); n != 0 {
+			t.Errorf("%q is read as %q", text, got)
+		}
+	}
+}
+
+func TestCalendarAgreesWithTheStandardLibrary(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		zone := time.FixedZone("", 900*rapid.IntRange(-48, 56).Draw(t, "quarter hours"))
+		instant := time.Unix(rapid.Int64Range(1e6, 4e9).Draw(t, "seconds"), 0)
+		got, _ := read(instant.In(zone).Format(time.DateTime), Calendar{Zone: zone})
+		if want := instant.UTC().Format(time.DateTime); got != want {
+			t.Fatalf("got %s, want %s", got, want)
+		}
+	})
+}
