@@ -26,6 +26,7 @@ func TestVerdicts(t *testing.T) {
 		says    string
 	}{
 		"healthy":    {newLogs().chatter(500).add(entry.Info, "shift done: 0 errors, 0 failed"), true, "Healthy"},
+		"mere nouns": {newLogs().chatter(500).add(entry.Info, "panic button fitted, no fatal wear"), true, "Healthy"},
 		"warnings":   {newLogs().chatter(500).add(entry.Warn, "blade is running warm"), false, "only warnings"},
 		"undeclared": {newLogs().chatter(500).add(entry.Unknown, "could not start the kiln"), false, "wording of 1 entry"},
 		"later line": {newLogs().chatter(500).add(entry.Info, "graded, 0 failed").add(entry.Info, "graded, 3 failed"), false, "3 failed"},
@@ -92,6 +93,17 @@ func TestTheTimelineHasRareChangesOfStateInOrder(t *testing.T) {
 	d := l.add(entry.Info, "settings reloaded").chatter(30).add(entry.Error, "main shaft seized").chatter(3).digest(t)
 	changes := itemsOf(d, Change)
 	if len(changes) != 2 || !strings.HasSuffix(changes[0].Text, " started") || changes[1].Text != "settings reloaded" {
+		t.Errorf("timeline:\n%s", d.Text)
+	}
+}
+
+func TestABundlesTimelineKeepsToTheBreak(t *testing.T) {
+	l := newLogs().add(entry.Info, "dust fan started")
+	for i := range 10 {
+		l.in(fmt.Sprint("saw", i, ".log")).chatter(300)
+	}
+	d := l.add(entry.Info, "settings reloaded").chatter(30).add(entry.Error, "main shaft seized").digest(t)
+	if changes := itemsOf(d, Change); len(changes) != 1 || changes[0].Text != "settings reloaded" {
 		t.Errorf("timeline:\n%s", d.Text)
 	}
 }

@@ -34,6 +34,11 @@ func (r *ranker) changes(topics []*topic) []*topic {
 		return cmp.Compare(between(a.example.Time, focus).Abs(), between(b.example.Time, focus).Abs())
 	})
 
+	// Among many logs something is always starting or stopping. Only what is near the break tells.
+	if len(r.periods) > maxChanges {
+		found = slices.DeleteFunc(found, func(p *topic) bool { return between(p.example.Time, focus).Abs() > maxLead })
+	}
+
 	// One restart writes many lines. One of them stands for its moment.
 	var picked []*topic
 	for _, p := range found {

@@ -9,13 +9,15 @@ const (
 	escape        = 0x1b
 	bell          = 0x07
 	byteOrderMark = "\uFEFF"
+	// A log that was copied from a web page has these for spaces.
+	noBreakSpace = "\u00a0"
 )
 
 // hasControls reports whether text holds a byte that render acts on. A few vectorised searches
 // of a whole chunk cost less than one look at each byte.
 func hasControls(text []byte) bool {
 	return contains(text, escape) || contains(text, '\r') || contains(text, '\b') ||
-		contains(text, 0) || contains(text, bell)
+		contains(text, 0) || contains(text, bell) || bytes.Contains(text, []byte(noBreakSpace))
 }
 
 // render removes escape sequences, applies backspaces, and keeps the last of the frames that
@@ -45,6 +47,9 @@ func appendVisible(dst, text []byte) []byte {
 			dst = dst[:len(dst)-size]
 		case 0, bell:
 		default:
+			if b == noBreakSpace[0] && hasPrefix(text[i:], noBreakSpace) {
+				b, i = ' ', i+1
+			}
 			dst = append(dst, b)
 		}
 	}

@@ -85,6 +85,18 @@ func TestOnlyWhatATerminalWouldShowIsInTheBody(t *testing.T) {
 	wantEntries(t, "travis_time:start:0a1b\r\x1b[0K$ make cloth\nsection_start:1741000000:weave\r\x1b[0KWeaving\n", "body", "$ make cloth", "Weaving")
 }
 
+func TestFilesAsPeopleSaveThem(t *testing.T) {
+	clean := strings.Repeat("2025-03-03 10:15:00 INFO row woven\n2025-03-03 10:15:01 ERROR thread broke\n", 1000)
+	want, _ := parseAll(builtIn(t), Origin{}, Options{}, clean, 4000)
+	for old, saved := range map[[2]string]string{{"\n", "\r\n"}: "CRLF", {"\n", "\r"}: "CR", {" ", noBreakSpace}: "no-break spaces"} {
+		got, _ := parseAll(builtIn(t), Origin{}, Options{}, strings.ReplaceAll(clean, old[0], old[1]), 4000)
+		if !reflect.DeepEqual(summary(got, "lines time level body"), summary(want, "lines time level body")) {
+			t.Errorf("with %s, %d entries begin %v", saved, len(got), got[0])
+		}
+	}
+	wantEntries(t, "10%\r55%\rdone", "body", "done")
+}
+
 func TestFramingIsRemovedAndSplitRecordsJoined(t *testing.T) {
 	wantEntries(t, `{"log":"ERROR thread br","stream":"stdout","time":"2025-03-03T10:15:00.5Z"}
 {"log":"WARN shuttle is slow\n","stream":"stderr","time":"2025-03-03T10:15:01Z"}

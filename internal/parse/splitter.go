@@ -54,6 +54,8 @@ type Splitter struct {
 	profile *profile // nil if the file is not a log
 	anchor  stamp.Anchor
 	line    int64
+	// returnsEndLines is set for a file with carriage returns where others have line feeds.
+	returnsEndLines bool
 
 	// carry was read but belongs to later chunks.
 	carry []byte
@@ -89,7 +91,7 @@ func (s *Splitter) Next(buf []byte, want int) (Chunk, []byte, error) {
 	buf = append(buf, s.carry...)
 	if !s.sniffed {
 		buf = s.fill(buf, start, headBytes)
-		s.profile, s.sniffed = s.scout.sniff(s.origin, buf[start:]), true
+		s.sniff(buf[start:])
 	}
 	end, anchor := 0, s.anchor
 	for want = max(want, 1); end == 0; want *= 2 {
@@ -107,6 +109,31 @@ func (s *Splitter) Next(buf []byte, want int) (Chunk, []byte, error) {
 	s.carry = append(s.carry[:0], buf[start+end:]...)
 	buf = buf[:start+end]
 	return s.chunk(buf[start:], anchor), buf, nil
+}
+
+// sniff profiles the file. Carriage returns with no line feed among them are redraws of one
+// line, unless what they separate has timed headers or the file ends with one.
+func (s *Splitter) sniff(head []byte) {
+	s.sniffed = true
+	if !contains(head, '\n') && contains(head, '\r') {
+		lines := bytes.Clone(head)
+		endLinesAtReturns(lines)
+		s.profile = s.scout.sniff(s.origin, lines)
+		if s.returnsEndLines = s.profile != nil && s.profile.headed || s.err != nil && head[len(head)-1] == '\r'; s.returnsEndLines {
+			copy(head, lines)
+			s.openLine = len(head) - bytes.LastIndexByte(head, '\n') - 1
+			return
+		}
+	}
+	s.profile = s.scout.sniff(s.origin, head)
+}
+
+func endLinesAtReturns(text []byte) {
+	for i, b := range text {
+		if b == '\r' {
+			text[i] = '\n'
+		}
+	}
 }
 
 var newline = []byte{'\n'}
@@ -152,6 +179,9 @@ func (s *Splitter) fill(buf []byte, start, size int) []byte {
 // keep extends buf by the n bytes just read into it, less those past the limit on a line.
 func (s *Splitter) keep(buf []byte, start, n int) []byte {
 	read := buf[len(buf) : len(buf)+n]
+	if s.returnsEndLines {
+		endLinesAtReturns(read)
+	}
 	lineEnd := bytes.IndexByte(read, '\n')
 	if lineEnd < 0 {
 		lineEnd = n
