@@ -115,9 +115,10 @@ func bracketEnd(text []byte, i int) int {
 	}
 	depth := 0
 	for j, b := range text[i:min(i+maxTokenBytes, len(text))] {
-		if b == open {
+		switch b {
+		case open:
 			depth++
-		} else if b == closer {
+		case closer:
 			if depth--; depth == 0 {
 				return i + j + 1
 			}

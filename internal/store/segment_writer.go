@@ -32,7 +32,7 @@ type SegmentWriter struct {
 	segments []Segment
 	// file is nil between segments.
 	file    *os.File
-	parquet *parquet.Writer
+	parquet *parquet.GenericWriter[Row]
 	filter  gram.Builder
 	columns [columnCount][]parquet.Value
 
@@ -148,14 +148,14 @@ func (w *SegmentWriter) startSegment() error {
 	}
 	w.file, w.segments = file, append(w.segments, Segment{Name: name})
 	options := []parquet.WriterOption{
-		parquet.SchemaOf(Row{}), parquet.Compression(compression), parquet.PageBufferSize(pageBytes),
+		parquet.Compression(compression), parquet.PageBufferSize(pageBytes),
 		parquet.DataPageStatistics(false),
 	}
 	// The least and greatest text rule nothing out, and a long line would swell the footer.
 	for _, column := range []string{"request_id", "text", "body", "message", "component", "service", "node"} {
 		options = append(options, parquet.SkipPageBounds(column))
 	}
-	w.parquet = parquet.NewWriter(file, options...)
+	w.parquet = parquet.NewGenericWriter[Row](file, options...)
 	return nil
 }
 

@@ -26,6 +26,8 @@ const (
 	lineBytes = 200
 	// A line that states a failure often ends with the reason, so it is clipped later.
 	failureLineBytes = 500
+	// bridgeBytes is the most text that is shown only to keep a block in one piece.
+	bridgeBytes = 80
 )
 
 // A page lays out as many picked lines as there is room for.
@@ -54,6 +56,7 @@ func (p *page) fill(picks []pick) {
 }
 
 func (p *page) layOut(picks []pick) {
+	picks = p.bridge(slices.SortedFunc(slices.Values(picks), func(a, b pick) int { return cmp.Compare(a.at, b.at) }))
 	p.text, p.blocks, p.shown = &view.Doc{}, []Block{}, int64(len(picks))
 	unshown := map[uint64]int64{}
 	for _, pick := range picks {
@@ -63,7 +66,6 @@ func (p *page) layOut(picks []pick) {
 		}
 		unshown[shape]--
 	}
-	picks = slices.SortedFunc(slices.Values(picks), func(a, b pick) int { return cmp.Compare(a.at, b.at) })
 	for len(picks) > 0 {
 		n := 1
 		for n < len(picks) && p.follows(picks[n-1].at, picks[n].at) {
@@ -72,6 +74,23 @@ func (p *page) layOut(picks []pick) {
 		p.addBlock(picks[:n], unshown)
 		picks = picks[n:]
 	}
+}
+
+// bridge adds the lines between two picks where they cost little more than a label would.
+func (p *page) bridge(picks []pick) (bridged []pick) {
+	for i, next := range picks {
+		if i > 0 {
+			from, to, size := picks[i-1].at+1, picks[i-1].at+1, 0
+			for ; to < next.at && size <= bridgeBytes; to++ {
+				size += len(p.log.lines[to].text) + 1
+			}
+			for at := from; at < to && size <= bridgeBytes && p.follows(at-1, at); at++ {
+				bridged = append(bridged, pick{at: at})
+			}
+		}
+		bridged = append(bridged, next)
+	}
+	return bridged
 }
 
 func (p *page) follows(above, below int) bool {

@@ -11,6 +11,7 @@ const (
 	script
 	stepStart
 	exit
+	quote
 	jobFailed
 	jobPassed
 	jobEnded
@@ -37,7 +38,7 @@ const (
 
 // kindNames are the names of the kinds in rules/.
 var kindNames = [kindCount]string{
-	cleanup: "cleanup", skipped: "skipped", script: "script", stepStart: "step", exit: "exit",
+	cleanup: "cleanup", skipped: "skipped", script: "script", stepStart: "step", exit: "exit", quote: "quote",
 	jobFailed: "job-failed", jobPassed: "job-passed", jobEnded: "job-ended", abort: "abort",
 	fold: "fold", stage: "stage", advice: "advice", pass: "pass", verdict: "verdict",
 	success: "success", heading: "heading", cause: "cause", detail: "detail", command: "command",

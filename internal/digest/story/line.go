@@ -30,9 +30,9 @@ type line struct {
 const marginSize = 48
 
 // cutMargin splits off what a tool puts before every line that it passes on:
-// "[INFO] ", "[12:00:01] ", or BuildKit's "#8 1.25 ".
-func cutMargin(text string) (margin, rest string) {
-	rest = text
+// "[INFO] ", "[12:00:01] ", BuildKit's "#8 1.25 ", or a header of so many bytes.
+func cutMargin(text string, header int) (margin, rest string) {
+	rest = text[min(header, len(text)):]
 	if strings.HasPrefix(rest, "#") {
 		rest = rest[len(buildKitMargin.FindString(rest)):]
 	}
@@ -84,9 +84,15 @@ func isRed(original string) bool {
 	}
 }
 
-// read classifies one line, and returns what it says of its step. It reports false for a blank line.
-func (r *ruleSet) read(text, original string) (ln line, f facts, ok bool) {
-	margin, rest := cutMargin(text)
+// isRuler reports whether content is empty, or only a horizontal rule.
+func isRuler(content string) bool {
+	const shortestRuler = 16
+	return content == "" || len(content) >= shortestRuler && strings.Trim(content, "-=_*#─━ ") == ""
+}
+
+// read classifies one line, and returns what it says of its step. It reports false for a line with nothing to read.
+func (r *ruleSet) read(text, original string, header int) (ln line, f facts, ok bool) {
+	margin, rest := cutMargin(text, header)
 	content := strings.TrimLeft(rest, " \t")
 	subject := "\n" + overwritten(original) + content + "\n"
 	if margin != "" {
@@ -102,5 +108,5 @@ func (r *ruleSet) read(text, original string) (ln line, f facts, ok bool) {
 	case words.alarmed:
 		ln.kind = alarm
 	}
-	return ln, f, content != "" || ln.kind.marker()
+	return ln, f, !isRuler(content) || ln.kind.marker()
 }

@@ -21,8 +21,8 @@ const (
 	maxShapes = 200_000
 	// surroundings is how many lines on each side of a failure survive thinning.
 	surroundings = 25
-	// keyLines is the length to which a stack trace can be shortened and still give its causes.
-	keyLines = 7
+	// shortTrace is the length up to which a stack trace needs no help to be shown whole.
+	shortTrace = 5
 )
 
 // A Log collects the entries of one file, in order. The zero value is ready to use.
@@ -41,10 +41,10 @@ type Log struct {
 // Add appends an entry, which the caller may then reuse.
 func (l *Log) Add(e *entry.Entry) {
 	var keys []string
-	if e.Lines > keyLines && trace.Signature([]byte(e.Detail())) != 0 {
-		keys = trace.Shorten(e.Detail(), keyLines)
+	if e.Lines > shortTrace && trace.Signature([]byte(e.Detail())) != 0 {
+		keys = trace.Shorten(e.Detail(), 1)
 	}
-	number, originals := e.Line, e.Text
+	number, originals, header := e.Line, e.Text, headerSize(e)
 	for text := range strings.SplitSeq(e.Body, "\n") {
 		var original string
 		original, originals, _ = strings.Cut(originals, "\n")
@@ -52,7 +52,7 @@ func (l *Log) Add(e *entry.Entry) {
 		if len(text) > maxLineBytes {
 			text = view.Clip(redact.Secrets(text), maxLineBytes)
 		}
-		if ln, f, ok := rules().read(strings.Clone(text), original); ok {
+		if ln, f, ok := rules().read(strings.Clone(text), original, header); ok {
 			ln.number, ln.joined = number, number > e.Line
 			if i := slices.IndexFunc(keys, func(key string) bool { return strings.TrimSpace(key) == strings.TrimSpace(text) }); i >= 0 {
 				ln.key, keys = true, keys[i+1:]
@@ -62,9 +62,19 @@ func (l *Log) Add(e *entry.Entry) {
 			}
 			l.add(ln, f)
 		}
+		header = 0
 		// A structured record can decode to more lines than it has in the file.
 		number = min(number+1, e.Line+int64(max(e.Lines, 1))-1)
 	}
+}
+
+// headerSize is the length of the entry's header if that opens with a time, short of the message's indentation.
+func headerSize(e *entry.Entry) int {
+	header, _, found := strings.Cut(e.Body, e.Message)
+	if !found || e.Time == entry.NoTime || header == "" || !isDigit(header[0]) {
+		return 0
+	}
+	return min(len(strings.TrimRight(header, " "))+1, len(header))
 }
 
 // maskPrivateKey masks the lines of a private key. Other secrets are masked only if they are shown,

@@ -50,8 +50,9 @@ func newPattern(k kind, source string) *pattern {
 }
 
 func (p *pattern) matches(subject string) bool {
-	rest, found := subject, false
+	rest := subject
 	for _, literal := range p.literals {
+		var found bool
 		if _, rest, found = strings.Cut(rest, literal); !found {
 			return false
 		}

@@ -81,11 +81,13 @@ func (r *ranking) offerStarts(focus *step) {
 		current          *step
 		weight, distance float64
 		ended, troubled  bool
+		runs             = runs{}
 	)
 	for i := len(r.log.lines) - 1; i >= 0; i-- {
 		ln := &r.log.lines[i]
 		if ln.step != current {
 			current, weight, distance, ended, troubled = ln.step, r.stepWeight(ln.step, focus), 0, false, false
+			clear(runs)
 		}
 		if ln.kind.routine() {
 			continue
@@ -104,7 +106,7 @@ func (r *ranking) offerStarts(focus *step) {
 			reach.Weight = r.Red
 		}
 		if reach.Weight > 0 && ln.shape != 0 {
-			nearness := r.Far + (1-r.Far)*r.Near/(r.Near+distance)
+			nearness := r.Far + (1-r.Far)*r.Near/(r.Near+runs.distance(ln, distance, r.Near))
 			worth := reach.Weight * weight * nearness * r.rarity(ln)
 			r.offers = append(r.offers, offer{at: i, worth: worth, grows: up | down, reach: reach, indent: ln.indent, discount: 1})
 		}
@@ -113,12 +115,30 @@ func (r *ranking) offerStarts(focus *step) {
 	heap.Init(&r.offers)
 }
 
+// runs holds, for each pattern, the series of its failures that the walk last met.
+type runs map[*pattern]struct{ start, end float64 }
+
+// distance returns how far from its step's end ln counts as standing. A series of failures
+// stands where it ends, so that its first, which may have caused the others, is not its worst.
+func (r runs) distance(ln *line, actual, maxGap float64) float64 {
+	if ln.kind != cause && ln.kind != heading && ln.kind != located {
+		return actual
+	}
+	run, ok := r[ln.pattern]
+	if !ok || actual-run.start > maxGap {
+		run.end = actual
+	}
+	run.start = actual
+	r[ln.pattern] = run
+	return run.end
+}
+
 func (r *ranking) stepWeight(s, focus *step) float64 {
 	switch {
 	case s == focus:
 		return 1
 	case s.outcome == failed:
-		return r.LaterFailure
+		return max(math.Pow(r.LaterFailure, float64(s.failuresBefore)), r.OtherStep)
 	case s.outcome == passed:
 		return r.PassedStep
 	}
@@ -147,12 +167,15 @@ func (r *ranking) inBaseline(ln *line) bool {
 func (r *ranking) consider(o offer) bool {
 	ln := &r.log.lines[o.at]
 	starts := o.grows == up|down
-	if starts && !r.taken[o.at] {
-		if discount := r.likeness(ln); discount < o.discount {
+	if starts {
+		if discount := r.likeness(o.at); discount < o.discount {
 			o.worth, o.discount = o.worth*discount/o.discount, discount
 			heap.Push(&r.offers, o)
 			return false
 		}
+	}
+	if starts {
+		o.worth *= r.Finishing
 	}
 	r.grow(o, down)
 	r.grow(o, up)
@@ -160,7 +183,11 @@ func (r *ranking) consider(o offer) bool {
 		return false
 	}
 	if o.grows != 0 && !starts && ln.kind.routine() {
-		heap.Push(&r.offers, offer{at: o.at, worth: o.worth * r.RoutineShown})
+		share := r.RoutineShown
+		if ln.kind == pass {
+			share = r.PassShown
+		}
+		heap.Push(&r.offers, offer{at: o.at, worth: o.worth * share})
 		return false
 	}
 	r.taken[o.at], r.takenTexts[ln.text] = true, true
@@ -176,8 +203,13 @@ func (r *ranking) consider(o offer) bool {
 }
 
 // likeness is the share of its worth that a block keeps, given those already taken.
-func (r *ranking) likeness(ln *line) float64 {
-	return math.Pow(r.Alike, float64(r.takenShapes[ln.shape])) * math.Pow(r.SamePattern, float64(r.started[ln.pattern]))
+func (r *ranking) likeness(at int) float64 {
+	ln := &r.log.lines[at]
+	alike := r.takenShapes[ln.shape]
+	if r.taken[at] {
+		alike--
+	}
+	return math.Pow(r.Alike, float64(alike)) * math.Pow(r.SamePattern, float64(r.started[ln.pattern]))
 }
 
 // grow offers the next line of o's block in one direction.

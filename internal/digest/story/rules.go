@@ -31,11 +31,13 @@ type weights struct {
 	Near, Far    float64
 	Commonness   float64
 	InBaseline   float64 `yaml:"in-baseline"`
+	Finishing    float64
 	Nested       float64
 	Frame        float64
 	Blank        float64
 	Routine      float64
 	RoutineShown float64 `yaml:"routine-shown"`
+	PassShown    float64 `yaml:"pass-shown"`
 	LongLine     float64 `yaml:"long-line"`
 	Alike        float64
 	SamePattern  float64 `yaml:"same-pattern"`

@@ -1,13 +1,18 @@
 package story
 
+import "strings"
+
 // A step is one command of a CI job. A log with no markers is a single step.
 type step struct {
 	facts
 	// tool is what the step's own output says: its latest stage and command, and a tool's exit status.
 	tool facts
-	// end is the line that gave its outcome, or 0.
-	end     int64
+	// end is the line that gave its outcome, or 0. If that was a CI system's marker, exitText is what it said.
+	end      int64
+	exitText string
 	outcome outcome
+	// failuresBefore counts the steps that failed before this one did.
+	failuresBefore int
 	// idle is set if it only tidied up or was skipped, and so is not why a job failed.
 	idle bool
 	// concluded is set once a tool has reported its failure; later commands are not the cause.
@@ -42,6 +47,7 @@ type job struct {
 	steps []*step
 	// firstFailed is the first step known to have failed.
 	firstFailed *step
+	failures    int
 	// echoing is set while a step's script and settings are being listed.
 	echoing bool
 
@@ -73,10 +79,12 @@ func (j *job) follow(ln *line, f facts) {
 	switch ln.kind {
 	case skipped:
 		s.idle = true
+	case quote:
+		j.echoing = true
 	case fold:
 		j.echoing = false
 	case exit:
-		j.close(ln.number, f)
+		j.close(ln, f)
 	case abort:
 		s.tool.update(f)
 		j.fail(s, ln.number)
@@ -105,8 +113,11 @@ func (j *job) follow(ln *line, f facts) {
 		}
 		s.concluded = true
 	}
-	if ln.kind.failure() {
+	switch {
+	case ln.kind.failure():
 		j.latest = failed
+	case j.latest == passed && (ln.kind == errorLine || ln.kind == heading || ln.kind == located):
+		j.latest = unclear
 	}
 	if !s.idle && !ln.kind.marker() && (s.title() != "" || j.working == nil || j.working.outcome == unclear || ln.kind.failure()) {
 		j.working = s
@@ -115,23 +126,31 @@ func (j *job) follow(ln *line, f facts) {
 
 func (j *job) open(s *step) {
 	j.current, j.echoing = s, false
+	if s.title() != "" {
+		j.latest = unclear
+	}
 	if s.title() != "" && len(j.steps) < maxSteps {
 		j.steps = append(j.steps, s)
 	}
 }
 
-func (j *job) close(number int64, f facts) {
+func (j *job) close(ln *line, f facts) {
 	s := j.current
 	s.update(f)
 	if f.status != nil && *f.status == 0 {
 		s.outcome, j.latest = passed, passed
 	} else {
-		j.fail(s, number)
+		s.exitText = strings.TrimPrefix(ln.text, "##[error]")
+		j.fail(s, ln.number)
 	}
 	j.current = nil
 }
 
 func (j *job) fail(s *step, number int64) {
+	if s.outcome != failed {
+		s.failuresBefore = j.failures
+		j.failures++
+	}
 	s.outcome, s.end = failed, number
 	if j.firstFailed == nil {
 		j.firstFailed = s

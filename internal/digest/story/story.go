@@ -37,6 +37,8 @@ const (
 	titleBytes = 120
 	// maxNamed is how many steps or lines a note lists.
 	maxNamed = 3
+	// The log's own lines come first: a note's list gets about one part in noteShare.
+	noteShare = 25
 )
 
 // Tell gives the story in at most maxBytes. The baseline is a passing run of the same job, or nil.
@@ -47,11 +49,13 @@ func (l *Log) Tell(maxBytes int, baseline *Log) Story {
 	switch {
 	case outcome == failed:
 		s.Failed = true
-		s.describe(&l.job, focus)
+		s.describe(&l.job, focus, maxBytes/noteShare)
 	case outcome == passed:
 		s.Text.Linef(view.Good, "Passed.")
 		room = min(room, quietBytes)
-	case slices.ContainsFunc(l.lines, func(ln line) bool { return ln.kind == errorLine || ln.kind == heading || ln.kind == located || ln.kind == alarm }):
+	case slices.ContainsFunc(l.lines, func(ln line) bool {
+		return ln.kind == errorLine || ln.kind == heading || ln.kind == located || ln.kind == alarm
+	}):
 		s.Text.Linef(view.Warning, "No outcome is stated. These lines stand out.")
 	default:
 		s.Text.Linef(view.Good, "No sign of a failure.")
@@ -59,11 +63,7 @@ func (l *Log) Tell(maxBytes int, baseline *Log) Story {
 	}
 	note := &view.Doc{}
 	if baseline != nil && outcome != passed {
-		note = l.missing(baseline)
-	}
-	// The lines of the log come first: a note may take only a small part of the room.
-	if note.Len() > maxBytes/6 {
-		note = &view.Doc{}
+		note = l.missing(baseline, maxBytes/noteShare)
 	}
 	room -= s.Text.Len() + note.Len()
 	p := newPage(l, room)
@@ -78,23 +78,30 @@ func (l *Log) Tell(maxBytes int, baseline *Log) Story {
 }
 
 // describe names the step that failed, which is nil if the log has nothing but markers.
-func (s *Story) describe(j *job, failure *step) {
+func (s *Story) describe(j *job, failure *step, noteBytes int) {
 	failure = cmp.Or(failure, &step{})
-	s.Step = title(cmp.Or(failure.name, failure.tool.name))
+	s.Step = title(cmp.Or(failure.title(), failure.tool.name))
 	s.Command = title(cmp.Or(failure.command, failure.tool.command))
 	s.ExitStatus = cmp.Or(failure.status, j.statedStatus, failure.tool.status)
 
 	s.Text.Add(view.Bad, "Failed")
-	if s.Step != "" {
+	if s.Step != "" && s.Step != s.Command {
 		s.Text.Addf(view.Bad, " in %s", s.Step)
 	}
-	if s.ExitStatus != nil {
+	// The CI system's own words are the evidence, where they are short and have the status.
+	quoted := failure.status != nil && failure.exitText != "" && len(failure.exitText) <= titleBytes
+	if s.ExitStatus != nil && !quoted {
 		s.Text.Addf(view.Bad, " with exit status %d", *s.ExitStatus)
 	}
 	if failure.end != 0 {
 		s.Text.Addf(view.Faint, " (line %d)", failure.end)
 	}
-	if s.Command != "" {
+	switch {
+	case quoted && strings.Contains(failure.exitText, cmp.Or(failure.command, failure.tool.command)):
+		s.Text.Add(view.Plain, ": ").Add(view.Heading, title(failure.exitText))
+	case quoted:
+		s.Text.Add(view.Plain, ": ").Add(view.Heading, s.Command).EndLine().Add(view.Plain, title(failure.exitText))
+	case s.Command != "":
 		s.Text.Add(view.Plain, ": ").Add(view.Heading, s.Command)
 	}
 	s.Text.EndLine()
@@ -105,7 +112,7 @@ func (s *Story) describe(j *job, failure *step) {
 		}
 	}
 	if len(others) > 0 {
-		s.Text.Linef(view.Plain, "Also failed: %s", list(others))
+		s.Text.Linef(view.Plain, "Also failed: %s", list(others, noteBytes))
 	}
 }
 
@@ -122,7 +129,7 @@ func (l *Log) closing(s *step) (picks []pick) {
 
 // missing names the steps of the passing run that this one never reached or, if there are
 // none, the last lines that only the passing run has.
-func (l *Log) missing(baseline *Log) *view.Doc {
+func (l *Log) missing(baseline *Log, noteBytes int) *view.Doc {
 	reached := map[string]bool{}
 	for _, s := range l.job.steps {
 		reached[s.title()] = reached[s.title()] || !s.idle
@@ -135,7 +142,7 @@ func (l *Log) missing(baseline *Log) *view.Doc {
 	}
 	note := &view.Doc{}
 	if len(names) > 0 {
-		return note.Linef(view.Warning, "Steps that only the passing run reached: %s", list(names))
+		return note.Linef(view.Warning, "Steps that only the passing run reached: %s", list(names, noteBytes))
 	}
 	// Of the lines that went missing, those that mark progress say most.
 	var lacking, milestones []string
@@ -154,16 +161,20 @@ func (l *Log) missing(baseline *Log) *view.Doc {
 	}
 	if len(lacking) > 0 {
 		note.Linef(view.Warning, "Only the passing run has %s, such as: %s",
-			view.Count(len(lacking), "distinct line"), list(milestones[:min(len(milestones), maxNamed)]))
+			view.Count(len(lacking), "distinct line"), list(milestones[:min(len(milestones), maxNamed)], noteBytes))
 	}
 	return note
 }
 
-// list joins the first few names, and counts the rest.
-func list(names []string) string {
+// list joins the first few names, stopping once past size bytes, and counts the rest.
+func list(names []string, size int) string {
 	var shown []string
 	for _, name := range names[:min(len(names), maxNamed)] {
-		shown = append(shown, view.Clip(title(name), titleBytes/2))
+		name = view.Clip(title(name), titleBytes/2)
+		if size -= len(name); size < 0 && len(shown) > 0 {
+			break
+		}
+		shown = append(shown, name)
 	}
 	if more := len(names) - len(shown); more > 0 {
 		shown = append(shown, fmt.Sprintf("and %d more", more))

@@ -1,7 +1,7 @@
 package story
 
 import (
-	"strings"
+	"slices"
 
 	"kerf/internal/entry"
 )
@@ -9,5 +9,19 @@ import (
 // Suits reports whether a file is the output of a build or command, not a service's log.
 // The head is its first entries.
 func Suits(file entry.File, head []entry.Entry) bool {
-	return file.Timed*2 < file.Entries || strings.Contains(file.Format, "git")
+	switch file.Format {
+	case "github-actions", "gitlab", "jenkins":
+		return true
+	case "", "general":
+		if file.Timed*2 < file.Entries {
+			return true
+		}
+	}
+	// Some builds stamp every line, and some print more of a service's log than of their own.
+	var log Log
+	for i := range head {
+		log.Add(&head[i])
+	}
+	return len(log.job.steps) > 0 || log.job.stated != unclear || log.job.firstFailed != nil ||
+		file.Format == "general" && slices.ContainsFunc(log.lines, func(ln line) bool { return ln.kind == stage || ln.kind == success })
 }

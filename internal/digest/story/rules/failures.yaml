@@ -35,6 +35,7 @@ verdict:
   'Command failed with exit code <status>': 'error Command failed with exit code 1.'
   'ERROR: InvocationError': 'ERROR: InvocationError for command pytest (exited with code 1)'
   'returned non-zero exit status': "Command 'make' returned non-zero exit status 2."
+  '^The command "<*>" failed <n> times': 'The command "npm ci" failed 3 times.'
   # test runners and linters
   '^FAIL$': 'FAIL'
   "^FAIL\t<w>\t": "FAIL\tshop/cart\t0.2s"
@@ -53,14 +54,18 @@ verdict:
   '^ERRORS!': 'ERRORS!'
   '^Result: FAIL': 'Result: FAIL'
   '^Failed!  - Failed:': 'Failed!  - Failed: 1, Passed: 9'
-  '% tests passed, <p> tests failed': '90% tests passed, 1 tests failed out of 10'
-  '<n> out of <n> tests failed': '1 out of 12 tests failed (0.31s)'
+  '<p> tests failed': '2 tests failed:'
+  '<p> test failed': '1 test failed:'
+  'ome tests failed': 'Some tests failed'
+  'more tests failed': 'One or more tests failed.'
   '^✖ <n> problem': '✖ 2 problems (2 errors, 0 warnings)'
   '^Found <p> error': 'Found 2 errors in 1 file (checked 9 source files)'
   'inspected, <p> offense': '9 files inspected, 2 offenses detected'
 
 # Introduces a failure, or a list of them. What matters follows it.
 heading:
+  '....Failed$': 'trim whitespace........Failed'
+  '^• [FAILED]': '• [FAILED] [0.2 seconds]'
   '^Failures:$': 'Failures:'
   '^failures:$': 'failures:'
   'Errors:$': '[ERROR] Errors:'
@@ -179,6 +184,10 @@ cause:
   '^FAILED: ': 'FAILED: cart.o'
   ' FAILED$': 'CartTest > total() FAILED'
   ': FAIL$': 'adds tax: FAIL'
+  '  FAIL$': 'adds tax:    FAIL'
+  '  FAIL (<n>': 'adds tax:    FAIL (0.1s)'
+  ' failed on line <n>': 'cart_SUITE:total failed on line 4'
+  'TEST FAILURE': 'cart: TEST FAILURE: timed out'
   ': FAILED:$': 'cart_test.cpp:4: FAILED:'
   '[FAIL]': 'Shop.CartTest.Total [FAIL]'
   '[FAILED]': '[FAILED] Expected 3 to equal 4'
@@ -216,9 +225,9 @@ cause:
   '^would reformat ': 'would reformat cart.py'
   '^Would reformat: ': 'Would reformat: cart.py'
   'Code style issues found': '[warn] Code style issues found in 2 files.'
-  '....Failed$': 'trim whitespace........Failed'
   # shells and package managers
   'command not found': 'run.sh: line 4: tax: command not found'
+  '.sh: line <n>: ': 'run.sh: line 4: cd: tax: No such file or directory'
   '^<w>sh: <n>: <*>not found': '/bin/sh: 1: tax: not found'
   ': unbound variable': 'run.sh: line 4: TAX: unbound variable'
   'is not recognized as ': "'tax' is not recognized as an internal or external command"
@@ -281,6 +290,9 @@ error:
   '^ERROR': 'ERROR: no test reports were found'
   '^error ': 'error Your lockfile needs to be updated'
   '^FATAL': 'FATAL: the agent went offline'
+  'FAIL': 'cart ... FAIL in 3s'
+  '^Failed to ': 'Failed to reach the registry'
+  ' failed: ': 'upload failed: connection reset'
   '^npm ERR!': 'npm ERR! missing script: test'
   '^npm error': 'npm error Missing script: "test"'
   'Error: ': 'Uncaught TypeError: tax is not a function'

@@ -64,6 +64,10 @@ exit:
   'Error: The command exited with status <status>': '🚨 Error: The command exited with status 1'
   '^Command exited with code <status>$': 'Command exited with code 1'
 
+# Begins to quote a command of several lines, up to its exit.
+quote:
+  "travis_time:end:<w>\nThe command \"": "travis_time:end:0a1b\r\e[0KThe command \"if true; then"
+
 # Fails the current step without closing it.
 abort:
   '^##[error]': '##[error]The operation was canceled.'

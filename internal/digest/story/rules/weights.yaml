@@ -5,16 +5,16 @@
 kinds:
   abort:   {weight: 1.0,  after: 0.7,  before: 0.9}
   cause:   {weight: 1.0,  after: 0.85, before: 0.7}
-  heading: {weight: 1.0,  after: 0.93, before: 0.5}
+  heading: {weight: 1.0,  after: 0.93, before: 0.65}
   verdict: {weight: 0.7,  after: 0.6,  before: 0.88}
   located: {weight: 0.6,  after: 0.8,  before: 0.7}
   error:   {weight: 0.6,  after: 0.85, before: 0.7}
-  alarm:   {weight: 0.45, after: 0.8,  before: 0.7}
+  alarm:   {weight: 0.33, after: 0.8,  before: 0.7}
   detail:  {weight: 0.3,  after: 0.8,  before: 0.8}
   warning: {weight: 0.15, after: 0.7,  before: 0.5}
   plain:   {weight: 0.08, after: 0.7,  before: 0.7}
 # The same for the last line of the failed step.
-ending: {weight: 0.8, before: 0.93}
+ending: {weight: 0.8, before: 0.95}
 # A line printed in red is worth at least this.
 red: 0.55
 
@@ -25,22 +25,25 @@ passed-step: 0.08
 passed-stage: 0.6
 # A line far from the end of its step keeps the share `far`; `near` lines away, it has lost half the rest.
 near: 60
-far: 0.5
+far: 0.4
 
 # A line's worth is divided by this power of the number of lines like it.
 commonness: 0.15
 # What the passing run also has.
 in-baseline: 0.25
 
+# A block that has begun is worth this many times more, so it is finished before the next begins.
+finishing: 1.5
 # What a block keeps from one line to the next.
 nested: 0.96
-frame: 0.88
+frame: 0.92
 blank: 0.85
 routine: 0.85
-# The share at which a routine line is itself shown.
-routine-shown: 0.2
+# The share at which a routine line is itself shown. A test that passed says least.
+routine-shown: 0.3
+pass-shown: 0.02
 # A line of this many bytes uses up one more line's share.
-long-line: 200
+long-line: 400
 
 # What a block keeps for each like it that is already shown, and for each of the same pattern.
 alike: 0.5
