@@ -17,7 +17,7 @@ type Block struct {
 	Line     int64  `json:"line"`
 	LastLine int64  `json:"last_line"`
 	Text     string `json:"text"`
-	// MoreLikeIt counts the lines not shown that are like the one for which the block was chosen.
+	// MoreLikeIt counts the lines not shown that are like the weightiest of its lines that has any.
 	MoreLikeIt int64 `json:"more_like_it,omitempty"`
 }
 
@@ -103,7 +103,9 @@ func (p *page) addBlock(picks []pick, unshown map[uint64]int64) {
 	var lead *line
 	for i, pick := range picks {
 		texts[i] = p.read(pick.at)
-		if ln := &p.log.lines[pick.at]; pick.starts && (lead == nil || rules().reaches[ln.kind].Weight > rules().reaches[lead.kind].Weight) {
+		ln := &p.log.lines[pick.at]
+		repeats := (pick.starts || ln.kind == cause) && unshown[ln.shape] > 0
+		if repeats && (lead == nil || rules().reaches[ln.kind].Weight > rules().reaches[lead.kind].Weight) {
 			lead = ln
 		}
 	}
@@ -114,7 +116,7 @@ func (p *page) addBlock(picks []pick, unshown map[uint64]int64) {
 	if block.LastLine > block.Line {
 		label = fmt.Sprintf("Lines %d-%d", block.Line, block.LastLine)
 	}
-	if lead != nil && unshown[lead.shape] > 0 {
+	if lead != nil {
 		block.MoreLikeIt, unshown[lead.shape] = unshown[lead.shape], 0
 		label += fmt.Sprintf(" (and %s more like it)", view.Number(block.MoreLikeIt))
 	}
