@@ -33,14 +33,19 @@ var mayImport = map[string]string{
 	"query/duck":   "query store store/gram",
 	"digest/story": "mine redact trace",
 	"digest":       "digest/story mine redact trace",
-	"tools":        "config digest ingest parse query query/duck redact source store trace version",
+	"analyze":      "query",
+	"ledger":       "",
+	"answer":       "",
+	"ownership":    "query",
+	"tools":        "analyze answer config digest ingest ledger ownership parse query query/duck redact source store trace version",
 	"mcpserver":    "source tools version",
 	"cli":          "clients config mcpserver source tools version",
 }
 
 // confined lists the libraries that only certain packages may import.
 var confined = map[string]string{
-	"database/sql":                    "query/duck",
+	"database/sql":                    "query/duck ledger",
+	"modernc.org/sqlite":              "ledger",
 	"github.com/duckdb":               "query/duck",
 	"github.com/parquet-go":           "store",
 	"github.com/modelcontextprotocol": "mcpserver cli",

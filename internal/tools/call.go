@@ -62,6 +62,9 @@ func (c *call) open(label string, generation int) (openCase, error) {
 	return openCase{g, duck.New(g, &c.log)}, nil
 }
 
+// labels lists the stored cases.
+func (c *call) labels() ([]string, error) { return c.store.Labels() }
+
 // setScope makes a generation, and these of its gaps, what the result speaks of.
 func (c *call) setScope(g *store.Generation, coverage entry.Coverage) {
 	c.envelope.Scope = Scope{Label: g.Label, Generation: g.Number, From: g.Summary.First, To: g.Summary.Last}

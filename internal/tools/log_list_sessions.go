@@ -56,7 +56,7 @@ func runLogListSessions(_ context.Context, c *call, args sessionsArgs) (*session
 	if args.Label != "" {
 		return describeCase(c, args)
 	}
-	labels, err := c.store.Labels()
+	labels, err := c.labels()
 	if err != nil {
 		return nil, err
 	}

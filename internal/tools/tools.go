@@ -5,12 +5,12 @@ package tools
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"runtime/debug"
-	"slices"
-	"strings"
 	"sync"
+	"time"
 
 	"github.com/google/jsonschema-go/jsonschema"
 
@@ -20,6 +20,9 @@ import (
 	"kerf/internal/store"
 	"kerf/internal/view"
 )
+
+// timeLimit ends an investigation tool well before an MCP client gives up on it.
+const timeLimit = 30 * time.Second
 
 // A Set is a group of tools that is listed, or not, as one.
 type Set string
@@ -62,24 +65,6 @@ func define[Args any, Result result](tool Tool, run func(context.Context, *call,
 		return run(ctx, c, args)
 	}
 	return tool
-}
-
-// All lists the tools in the order in which a client sees them.
-func All() []Tool {
-	return []Tool{logIngest, logGetLines, logListSessions, searchLogs}
-}
-
-// Named returns the tool of that name.
-func Named(name string) (Tool, error) {
-	all := All()
-	if i := slices.IndexFunc(all, func(t Tool) bool { return t.Name == name }); i >= 0 {
-		return all[i], nil
-	}
-	names := make([]string, len(all))
-	for i, tool := range all {
-		names[i] = tool.Name
-	}
-	return Tool{}, fmt.Errorf("unknown tool %q; the tools are %s", name, strings.Join(names, ", "))
 }
 
 // A Face is a way into Kerf.
@@ -147,7 +132,15 @@ func (t *Toolbox) call(ctx context.Context, caller Caller, tool Tool, arguments 
 		return Reply{}, err
 	}
 	c := newCall(t, caller, tool, args)
+	if tool.Set == Investigate {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, timeLimit)
+		defer cancel()
+	}
 	result, err := tool.run(ctx, c, args.json())
+	if errors.Is(err, context.DeadlineExceeded) {
+		err = fmt.Errorf("%s was stopped at its limit of %s; narrow it by time, file or severity", tool.Name, timeLimit)
+	}
 	if err != nil {
 		return Reply{}, err
 	}

@@ -1,0 +1,25 @@
+package tools
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// All lists the tools in the order in which a client sees them.
+func All() []Tool {
+	return slices.Concat([]Tool{logIngest, logGetLines, logListSessions, searchLogs}, evidenceTools, answerTools)
+}
+
+// Named returns the tool of that name.
+func Named(name string) (Tool, error) {
+	all := All()
+	if i := slices.IndexFunc(all, func(t Tool) bool { return t.Name == name }); i >= 0 {
+		return all[i], nil
+	}
+	names := make([]string, len(all))
+	for i, tool := range all {
+		names[i] = tool.Name
+	}
+	return Tool{}, fmt.Errorf("unknown tool %q; the tools are %s", name, strings.Join(names, ", "))
+}
