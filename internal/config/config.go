@@ -32,6 +32,8 @@ type Settings struct {
 	Timezone string `yaml:"timezone"`
 	// Roots are the folders that an MCP client may read.
 	Roots []string `yaml:"roots"`
+	// Ownership is the file that maps components, services and paths to teams.
+	Ownership string `yaml:"ownership"`
 	// Dir is the config folder, which holds config.yaml and formats/.
 	Dir string `yaml:"-"`
 }
@@ -42,6 +44,20 @@ func (s Settings) FormatsDir() string {
 		return ""
 	}
 	return filepath.Join(s.Dir, "formats")
+}
+
+// OwnershipFile is the mapping that is set, else one in the config folder, else "".
+func (s Settings) OwnershipFile() string {
+	if s.Ownership != "" || s.Dir == "" {
+		return s.Ownership
+	}
+	for _, name := range []string{"ownership.csv", "ownership.yaml", "ownership.yml"} {
+		path := filepath.Join(s.Dir, name)
+		if _, err := os.Lstat(path); err == nil {
+			return path
+		}
+	}
+	return ""
 }
 
 // Load reads the settings.
@@ -77,7 +93,7 @@ func (s *Settings) readFile() error {
 	if err := decoder.Decode(s); err != nil && !errors.Is(err, io.EOF) {
 		return fmt.Errorf("%s: %w", path, err)
 	}
-	s.Home = s.pathInFile(s.Home)
+	s.Home, s.Ownership = s.pathInFile(s.Home), s.pathInFile(s.Ownership)
 	for i, root := range s.Roots {
 		s.Roots[i] = s.pathInFile(root)
 	}
@@ -98,6 +114,7 @@ func (s *Settings) pathInFile(path string) string {
 func (s *Settings) readEnvironment() error {
 	s.Home = cmp.Or(os.Getenv("KERF_HOME"), s.Home)
 	s.Timezone = cmp.Or(os.Getenv("KERF_TIMEZONE"), s.Timezone)
+	s.Ownership = cmp.Or(os.Getenv("KERF_OWNERSHIP"), s.Ownership)
 	if roots := os.Getenv("KERF_ROOTS"); roots != "" {
 		s.Roots = filepath.SplitList(roots)
 	}

@@ -3,6 +3,7 @@ package source
 import (
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -76,6 +77,27 @@ func DefaultRoots() []string {
 		}
 	}
 	return dirs
+}
+
+// ReadHead returns up to limit bytes of a regular file within the roots.
+func (r *Roots) ReadHead(typed string, limit int64) ([]byte, error) {
+	abs, err := absolute(typed)
+	if err != nil {
+		return nil, err
+	}
+	found, err := r.locate(abs)
+	if err != nil {
+		return nil, withoutPath(err)
+	}
+	if !found.info.Mode().IsRegular() {
+		return nil, errors.New("it is not a regular file")
+	}
+	f, err := found.within.OpenFile(found.name, readWithoutWaiting, 0)
+	if err != nil {
+		return nil, withoutPath(err)
+	}
+	defer f.Close()
+	return io.ReadAll(io.LimitReader(f, limit))
 }
 
 // An opener is an *os.Root, or the whole file system.

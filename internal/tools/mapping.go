@@ -1,0 +1,24 @@
+package tools
+
+import (
+	"fmt"
+
+	"kerf/internal/ownership"
+)
+
+// mapping reads the ownership file that the caller names, or else the user's own, which the
+// caller's roots do not confine. With neither it returns nil, which owns nothing.
+func (c *call) mapping(path string) (*ownership.Mapping, error) {
+	roots := c.caller.Roots
+	if path == "" {
+		path, roots = c.settings.OwnershipFile(), nil
+	}
+	if path == "" {
+		return nil, nil
+	}
+	data, err := roots.ReadHead(path, ownership.MaxBytes+1)
+	if err != nil {
+		return nil, fmt.Errorf("cannot read the ownership mapping %s: %w", path, err)
+	}
+	return ownership.Parse(path, data)
+}
