@@ -15,6 +15,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"kerf/internal/config"
+	"kerf/internal/ledger"
 	"kerf/internal/redact"
 	"kerf/internal/source"
 	"kerf/internal/store"
@@ -42,6 +43,8 @@ type Tool struct {
 	Set                      Set
 	// Writes is set for a tool that stores something.
 	Writes bool
+	// Volatile is set for a tool whose answer is about the present, and so cannot be replayed.
+	Volatile bool
 	// Schema describes the arguments.
 	Schema func() *jsonschema.Schema
 
@@ -93,11 +96,12 @@ type Caller struct {
 type Toolbox struct {
 	settings config.Settings
 	store    *store.Store
+	ledger   *ledger.Ledger
 }
 
 // New returns the toolbox for those settings.
 func New(settings config.Settings) *Toolbox {
-	return &Toolbox{settings: settings, store: store.New(settings.Home)}
+	return &Toolbox{settings: settings, store: store.New(settings.Home), ledger: ledger.New(settings.Home)}
 }
 
 // A Reply is a tool's answer in both its forms.

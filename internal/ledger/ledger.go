@@ -1,0 +1,158 @@
+// Package ledger keeps the evidence: one record for each tool call, hash-chained and signed.
+//
+// The records are in SQLite. The key and the chain's signed head are files beside it, so that a
+// database that was edited, cut short or swapped for an older one no longer agrees with them.
+// docs/evidence.md gives the format, and what it proves.
+package ledger
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/gofrs/flock"
+)
+
+// FormatVersion is the version of the database and of the head file.
+//
+//	1: the first.
+const FormatVersion = 1
+
+// The ledger's files in the data folder.
+const (
+	databaseFile = "ledger.db"
+	headFile     = "ledger.head"
+	keyFile      = "ledger.key"
+	lockFile     = "ledger.lock"
+)
+
+const (
+	// Records quote logs, so only their owner may read them.
+	folderMode = 0o700
+	fileMode   = 0o600
+
+	// An append takes milliseconds; a lock held for lockPatience belongs to a suspended process.
+	lockPatience = 20 * time.Second
+	lockRetry    = 2 * time.Millisecond
+)
+
+var (
+	// ErrNoRecord is wrapped by the error for an id that the ledger does not hold.
+	ErrNoRecord = errors.New("no such evidence")
+	// ErrBroken is wrapped by the error for a record or head that cannot be relied on.
+	ErrBroken = errors.New("the ledger is broken")
+
+	errNewer = errors.New("upgrade Kerf")
+)
+
+func newerError(version int) error {
+	return fmt.Errorf("the ledger has format version %d, and this Kerf reads up to %d; %w", version, FormatVersion, errNewer)
+}
+
+// A Ledger is the evidence in one data folder. Any number of goroutines and processes may use it.
+// It holds no file open, so a server never goes on writing to a database that was moved away.
+type Ledger struct{ home string }
+
+// New returns the ledger in the data folder home. The first Append creates it.
+func New(home string) *Ledger { return &Ledger{home} }
+
+func (l *Ledger) path(name string) string { return filepath.Join(l.home, name) }
+
+// locked runs do while nobody else changes the ledger.
+func (l *Ledger) locked(do func() error) error {
+	if err := os.MkdirAll(l.home, folderMode); err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), lockPatience)
+	defer cancel()
+	lock := flock.New(l.path(lockFile), flock.SetPermissions(fileMode))
+	if _, err := lock.TryLockContext(ctx, lockRetry); errors.Is(err, context.DeadlineExceeded) {
+		return fmt.Errorf("another Kerf has held %s for %s; resume or end it", lock.Path(), lockPatience)
+	} else if err != nil {
+		return err
+	}
+	return errors.Join(do(), lock.Unlock())
+}
+
+// read runs do on the database, under the lock.
+func (l *Ledger) read(do func(*database) error) error {
+	return l.locked(func() error {
+		db, err := l.openDatabase()
+		if err != nil {
+			return err
+		}
+		return errors.Join(do(db), db.Close())
+	})
+}
+
+// Get returns a record as it is stored. Check says whether it can be relied on.
+func (l *Ledger) Get(id ID) (record Record, err error) {
+	err = l.read(func(db *database) error {
+		for record, err = range db.records("WHERE id = ?", id) {
+			return err
+		}
+		switch last, err := db.last(); {
+		case err != nil:
+			return err
+		case last.ID == 0:
+			return fmt.Errorf("%w: %s; the ledger is empty", ErrNoRecord, id)
+		case id > 0 && id < last.ID:
+			return fmt.Errorf("%w: %s was removed from the ledger; run `kerf ledger verify`", ErrNoRecord, id)
+		default:
+			return fmt.Errorf("%w: %s; the ledger holds %s", ErrNoRecord, id, span(1, last.ID))
+		}
+	})
+	return record, err
+}
+
+// Latest returns the last count records, oldest first.
+func (l *Ledger) Latest(count int) (latest []Record, err error) {
+	err = l.read(func(db *database) error {
+		for record, err := range db.records("WHERE id IN (SELECT id FROM records ORDER BY id DESC LIMIT ?)", count) {
+			if err != nil {
+				return err
+			}
+			latest = append(latest, record)
+		}
+		return nil
+	})
+	return latest, err
+}
+
+// Check returns an error unless this one record's hash and signature hold.
+func (l *Ledger) Check(record Record) error {
+	a, err := l.readAnchor()
+	if err != nil {
+		return err
+	}
+	if a.badKey != "" {
+		return fmt.Errorf("%w: %s", ErrBroken, a.badKey)
+	}
+	if kind := record.fault(a.public); kind != "" {
+		return fmt.Errorf("%w: %s", ErrBroken, Problem{Kind: kind, From: record.ID, To: record.ID})
+	}
+	return nil
+}
+
+// Head returns the signed end of the chain. Its ID is 0 if nothing is recorded.
+func (l *Ledger) Head() (head Head, err error) {
+	err = l.locked(func() error {
+		switch a, err := l.readAnchor(); {
+		case err != nil:
+			return err
+		case a.unborn:
+			head = genesis
+		case a.badKey != "":
+			return fmt.Errorf("%w: %s", ErrBroken, a.badKey)
+		case a.badHead != "":
+			return fmt.Errorf("%w: %s", ErrBroken, a.badHead)
+		default:
+			head = a.head
+		}
+		return nil
+	})
+	return head, err
+}
