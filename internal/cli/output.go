@@ -50,3 +50,11 @@ func (a *app) print(value any, doc *view.Doc) error {
 	_, err := io.WriteString(os.Stdout, text)
 	return err
 }
+
+// printCheck prints the outcome of a check, and ends with status 1 unless it passed.
+func (a *app) printCheck(value any, doc *view.Doc, passed bool) error {
+	if err := a.print(value, doc); err != nil || passed {
+		return err
+	}
+	return errCheckFailed
+}

@@ -10,6 +10,9 @@ import (
 // An Envelope is a result with what is needed to judge it: its scope, its queries, and what
 // was neither read nor shown.
 type Envelope struct {
+	// EvidenceID names the call's record in the ledger.
+	EvidenceID string `json:"evidence_id"`
+
 	Tool    string         `json:"tool"`
 	Scope   Scope          `json:"scope"`
 	Filters map[string]any `json:"filters"`

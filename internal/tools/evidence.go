@@ -1,3 +1,3 @@
 package tools
 
-var evidenceTools []Tool
+var evidenceTools = []Tool{getEvidence, verifyLedgerIntegrity}

@@ -55,6 +55,17 @@ func runLogIngest(ctx context.Context, c *call, args ingestArgs) (*ingestResult,
 	if budget < 1 {
 		return nil, errors.New("budget must be at least 1 token")
 	}
+	c.args["budget"] = budget // A replay must not take it from the settings of its own day.
+	if args.EnableSemantic {
+		c.note("No model was run: this Kerf has no semantic analysis.")
+	}
+	if c.replaying {
+		stored, err := c.open(label, 0)
+		if err != nil {
+			return nil, err
+		}
+		return c.digestOf(ctx, stored.Generation, nil, budget)
+	}
 	inputs, err := c.inputsOf(args)
 	if err != nil {
 		return nil, err
@@ -63,18 +74,14 @@ func runLogIngest(ctx context.Context, c *call, args ingestArgs) (*ingestResult,
 	if err != nil {
 		return nil, err
 	}
-	if args.EnableSemantic {
-		c.note("No model was run: this Kerf has no semantic analysis.")
-	}
-
-	options := digest.Options{Histogram: c.caller.Terminal, Call: func(d digest.Drill) string { return c.suggestDrill(label, d) }}
+	var baseline *digest.Case
 	if args.BaselinePath != "" {
-		baseline, discard, err := reading.aside(ctx, args.BaselinePath)
+		passing, discard, err := reading.aside(ctx, args.BaselinePath)
 		if err != nil {
 			return nil, fmt.Errorf("baseline: %w", err)
 		}
 		defer discard()
-		if options.Baseline, err = digestCase(baseline); err != nil {
+		if baseline, err = digestCase(passing); err != nil {
 			return nil, err
 		}
 	}
@@ -82,19 +89,31 @@ func runLogIngest(ctx context.Context, c *call, args ingestArgs) (*ingestResult,
 	if err != nil {
 		return nil, err
 	}
+	c.noteOpened(generation)
+	result, err := c.digestOf(ctx, generation, baseline, budget)
+	if err != nil {
+		return nil, err
+	}
+	result.Unchanged = unchanged
+	return result, nil
+}
+
+func (c *call) digestOf(ctx context.Context, generation *store.Generation, baseline *digest.Case, budget int) (*ingestResult, error) {
 	subject, err := digestCase(generation)
 	if err != nil {
 		return nil, err
 	}
 	c.setScope(generation, generation.Coverage)
 	c.maxBytes = budget * bytesPerToken
-	options.MaxBytes = c.room()
-	made, err := digest.Build(ctx, *subject, options)
+	made, err := digest.Build(ctx, *subject, digest.Options{
+		MaxBytes: c.room(), Baseline: baseline, Histogram: c.caller.Terminal,
+		Call: func(d digest.Drill) string { return c.suggestDrill(generation.Label, d) },
+	})
 	if err != nil {
 		return nil, err
 	}
 	c.report(generation.Summary.Entries, len(made.Items), made.LeftOut != digest.LeftOut{})
-	return &ingestResult{Label: label, Summary: generation.Summary, Unchanged: unchanged, Text: made.Text.String(), Digest: made}, nil
+	return &ingestResult{Label: generation.Label, Summary: generation.Summary, Text: made.Text.String(), Digest: made}, nil
 }
 
 func digestCase(g *store.Generation) (*digest.Case, error) {

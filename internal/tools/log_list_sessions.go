@@ -11,7 +11,7 @@ import (
 )
 
 var logListSessions = define(Tool{
-	Name: "log_list_sessions", Title: "List cases", Set: Core,
+	Name: "log_list_sessions", Title: "List cases", Set: Core, Volatile: true,
 	Description: "Lists the stored cases with their labels, sources, sizes and spans. With a label, lists that case's " +
 		"gaps: each file that was not read, and why, 100 a call. Do not use for a case's contents.",
 }, runLogListSessions)

@@ -112,45 +112,50 @@ type Reply struct {
 	WantsJSON bool
 }
 
-// Call runs a tool. An error is fit to show to the caller, and a handler's panic is one too.
+// Call runs a tool, and returns once the call is in the ledger, even if it failed.
+// An error is fit to show to the caller, and a handler's panic is one too.
 func (t *Toolbox) Call(ctx context.Context, caller Caller, name string, arguments json.RawMessage) (Reply, error) {
 	tool, err := Named(name)
 	if err != nil {
 		return Reply{}, err
 	}
-	reply, err := t.call(ctx, caller, tool, arguments)
-	if err != nil {
-		return Reply{}, maskedError{err}
-	}
-	return reply, nil
+	return t.call(ctx, caller, tool, arguments)
 }
 
-func (t *Toolbox) call(ctx context.Context, caller Caller, tool Tool, arguments json.RawMessage) (reply Reply, err error) {
+func (t *Toolbox) call(ctx context.Context, caller Caller, tool Tool, arguments json.RawMessage) (Reply, error) {
+	c := newCall(t, caller, tool, nil)
+	body, err := c.perform(ctx, arguments)
+	return c.record(arguments, body, err)
+}
+
+// perform runs the tool, completes the envelope but for its evidence id, and returns the result's text.
+func (c *call) perform(ctx context.Context, arguments json.RawMessage) (body *view.Doc, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			err = fmt.Errorf("a bug in Kerf stopped %s: %v\n%s", tool.Name, cause, debug.Stack())
+			err = fmt.Errorf("a bug in Kerf stopped %s: %v\n%s", c.tool.Name, cause, debug.Stack())
+		}
+		if err != nil {
+			err = maskedError{err}
 		}
 	}()
-	args, err := checkArguments(tool, arguments)
-	if err != nil {
-		return Reply{}, err
+	if c.args, err = checkArguments(c.tool, arguments); err != nil {
+		return nil, err
 	}
-	c := newCall(t, caller, tool, args)
-	if tool.Set == Investigate {
+	if c.tool.Set == Investigate {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, timeLimit)
 		defer cancel()
 	}
-	result, err := tool.run(ctx, c, args.json())
+	result, err := c.tool.run(ctx, c, c.args.json())
 	if errors.Is(err, context.DeadlineExceeded) {
-		err = fmt.Errorf("%s was stopped at its limit of %s; narrow it by time, file or severity", tool.Name, timeLimit)
+		err = fmt.Errorf("%s was stopped at its limit of %s; narrow it by time, file or severity", c.tool.Name, timeLimit)
 	}
 	if err != nil {
-		return Reply{}, err
+		return nil, err
 	}
 	c.seal(result)
 	redact.Value(&c.envelope)
-	return Reply{Envelope: &c.envelope, Text: c.frame(result.render(c)), WantsJSON: args[formatArgument] == "json"}, nil
+	return result.render(c), nil
 }
 
 // A maskedError hides the secrets that an error may quote from arguments or logs.

@@ -1,0 +1,159 @@
+package tools
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"kerf/internal/ledger"
+	"kerf/internal/redact"
+	"kerf/internal/store"
+	"kerf/internal/view"
+)
+
+// A Replay says whether a recorded call gives the same result again.
+type Replay struct {
+	EvidenceID ledger.ID `json:"evidence_id"`
+	Tool       string    `json:"tool"`
+	Same       bool      `json:"same"`
+	// RecordedBy is the version of Kerf that first answered.
+	RecordedBy string `json:"recorded_by"`
+	differences
+}
+
+// Replay runs a recorded call again on the generations that it read, and compares the envelopes.
+// It stores nothing. A call that cannot be run as it was is an error.
+func (t *Toolbox) Replay(ctx context.Context, id string) (*Replay, error) {
+	record, err := t.recordNamed(id)
+	if err != nil {
+		return nil, err
+	}
+	replay, err := t.replay(ctx, record)
+	if err != nil {
+		return nil, fmt.Errorf("cannot replay %s: %w", record.ID, err)
+	}
+	return replay, nil
+}
+
+func (t *Toolbox) replay(ctx context.Context, record ledger.Record) (*Replay, error) {
+	if err := t.ledger.Check(record); err != nil {
+		return nil, err
+	}
+	tool, err := Named(record.Tool)
+	switch {
+	case err != nil:
+		return nil, err
+	case record.Error != "":
+		return nil, errors.New("the call failed, so it has no result to compare")
+	case tool.Volatile:
+		return nil, fmt.Errorf("%s answers about the moment at which it is called", tool.Name)
+	}
+	args, err := replayArguments(record)
+	if err != nil {
+		return nil, err
+	}
+	caller := Caller{Face: Face(record.Face)}
+	if record.Face == terminalFace {
+		caller = Caller{Face: Shell, Terminal: true}
+	}
+	c := newCall(t, caller, tool, nil)
+	if err := c.pinTo(record); err != nil {
+		return nil, err
+	}
+	if _, err := c.perform(ctx, args.json()); err != nil {
+		return nil, err
+	}
+	envelope, err := jsonText(c.envelope)
+	if err != nil {
+		return nil, err
+	}
+	found, err := compareEnvelopes(record.Envelope, envelope)
+	return &Replay{record.ID, record.Tool, len(found.Differences) == 0, record.Build, found}, err
+}
+
+func replayArguments(record ledger.Record) (arguments, error) {
+	args, err := decodeArguments(json.RawMessage(record.Arguments))
+	if err != nil {
+		return nil, err
+	}
+	if record.Tool == logIngest.Name {
+		if path, _ := args["baseline_path"].(string); path != "" {
+			return nil, errors.New("its baseline was not stored")
+		}
+		// The stored generation stands for the sources.
+		delete(args, "file_path")
+		delete(args, "file_paths")
+		delete(args, "log_text")
+	}
+	for _, name := range slices.Sorted(maps.Keys(args)) {
+		if _, hashed := args[name].(map[string]any); hashed {
+			return nil, fmt.Errorf("its argument %s was too long to store", name)
+		}
+		if strings.Contains(fmt.Sprint(args[name]), redact.Mask) {
+			return nil, fmt.Errorf("its argument %s was stored with a secret masked", name)
+		}
+	}
+	return args, nil
+}
+
+// pinTo confines the call to a record's generations, which must all still be stored.
+func (c *call) pinTo(record ledger.Record) error {
+	c.replaying = true
+	if err := json.Unmarshal([]byte(record.Generations), &c.pinned); err != nil {
+		return err
+	}
+	for _, p := range c.pinned {
+		if _, err := c.openPinned(p.Label, p.Generation); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// openPinned takes number 0 for the newest generation that the recorded call read.
+func (c *call) openPinned(label string, number int) (*store.Generation, error) {
+	var chosen pin
+	for _, p := range c.pinned {
+		if p.Label == label && (p.Generation == number || number == 0 && p.Generation > chosen.Generation) {
+			chosen = p
+		}
+	}
+	if chosen == (pin{}) {
+		return nil, fmt.Errorf("%w: %q, as far as the recorded call saw", store.ErrNoCase, label)
+	}
+	g, err := c.store.Open(label, chosen.Generation)
+	if errors.Is(err, store.ErrNoCase) || err == nil && g.ID != chosen.ID {
+		return nil, fmt.Errorf("generation %d of case %q, which it read, is no longer stored", chosen.Generation, label)
+	}
+	return g, err
+}
+
+func (c *call) pinnedLabels() []string {
+	var labels []string
+	for _, p := range c.pinned {
+		labels = append(labels, p.Label)
+	}
+	slices.Sort(labels)
+	return slices.Compact(labels)
+}
+
+// Doc words the outcome.
+func (r *Replay) Doc() *view.Doc {
+	doc := &view.Doc{}
+	if r.Same {
+		return doc.Linef(view.Good, "%s: %s gives the same result again.", r.EvidenceID, r.Tool)
+	}
+	doc.Linef(view.Bad, "%s: %s gives another result than Kerf %s recorded, in %s.",
+		r.EvidenceID, r.Tool, r.RecordedBy, view.Count(len(r.Differences)+r.More, "place"))
+	for _, d := range r.Differences {
+		doc.Linef(view.Heading, "%s", view.Name(d.Path)).Linef(view.Plain, "  recorded: %s\n  now:      %s", d.Recorded, d.Now)
+	}
+	if r.More > 0 {
+		doc.Linef(view.Faint, "And %s more.", view.Number(r.More))
+	}
+	return doc
+}
