@@ -10,7 +10,7 @@ type step struct {
 	// end is the line that gave its outcome, or 0. If that was a CI system's marker, exitText is what it said.
 	end      int64
 	exitText string
-	outcome outcome
+	outcome  outcome
 	// failuresBefore counts the steps that failed before this one did.
 	failuresBefore int
 	// idle is set if it only tidied up or was skipped, and so is not why a job failed.

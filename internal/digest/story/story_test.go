@@ -89,7 +89,7 @@ func TestMisses(t *testing.T) {
 }
 
 func TestTheFailedStepIsNamed(t *testing.T) {
-	s := logOf("##[group]Run make lint\n##[endgroup]\nclean\n##[group]Run make check\n##[endgroup]\nno\n" +
+	s := logOf("##[group]Run make lint\n##[endgroup]\nclean\n##[group]Run make check\n##[endgroup]\nno\n"+
 		"##[error]Process completed with exit code 3.\n").Tell(2000, nil)
 	if !s.Failed || s.Command != "make check" || s.ExitStatus == nil || *s.ExitStatus != 3 {
 		t.Errorf("story = %+v", s)
