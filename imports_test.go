@@ -33,7 +33,7 @@ var mayImport = map[string]string{
 	"query/duck":   "query store store/gram",
 	"digest/story": "mine redact trace",
 	"digest":       "digest/story mine redact trace",
-	"analyze":      "query",
+	"analyze":      "query store",
 	"ledger":       "",
 	"answer":       "",
 	"ownership":    "query",

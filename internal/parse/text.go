@@ -85,7 +85,8 @@ func contains(text []byte, b byte) bool { return bytes.IndexByte(text, b) >= 0 }
 // isPlaceholder reports whether a field holds nothing, or a word that stands for nothing.
 func isPlaceholder(field []byte) bool {
 	switch string(field) {
-	case "", "-", "NULL", "null", "(none)", "(null)", "<nil>", "unknown", "UNKNOWN":
+	case "", "-", "NULL", "null", "(none)", "(null)", "<nil>", "<none>", "None", "n/a", "N/A", "undefined",
+		"unknown", "UNKNOWN", "UNKNOWN_LOCATION":
 		return true
 	}
 	return false

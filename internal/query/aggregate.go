@@ -1,6 +1,10 @@
 package query
 
-import "kerf/internal/entry"
+import (
+	"time"
+
+	"kerf/internal/entry"
+)
 
 // A Field is something that entries can be grouped by.
 type Field string
@@ -15,17 +19,38 @@ const (
 	Template   Field = "template"
 	HTTPStatus Field = "http_status"
 	RequestID  Field = "request_id"
+	// Place is the node or, where an entry has none, the service.
+	Place Field = "place"
+	// Bucket is an interval of time, aligned to 1970. Its value is for telling buckets apart only.
+	Bucket Field = "bucket"
+	// Structured is a member of a JSON record, or the value of a name=value pair on the first line.
+	Structured Field = "field"
 )
 
 // A Key gives each entry a value to group by. The value is empty where the entry has none.
 type Key struct {
 	Field Field
+	// Name is that of a Structured field. Dots may lead into nested objects.
+	Name string
+	// Width is that of a Bucket.
+	Width time.Duration
+}
+
+// By returns the keys for some plain fields.
+func By(fields ...Field) []Key {
+	keys := make([]Key, len(fields))
+	for i, field := range fields {
+		keys[i].Field = field
+	}
+	return keys
 }
 
 // An Aggregate counts the entries that match, in all and in each of its groupings.
 type Aggregate struct {
 	Filter    Filter
 	Groupings []Grouping
+	// Distinct asks how many values each of these keys has in each group.
+	Distinct []Key
 }
 
 // A Grouping asks for the largest groups of entries with equal keys. Ties go by key.
@@ -33,6 +58,10 @@ type Grouping struct {
 	By []Key
 	// Limit is 0 for all groups.
 	Limit int
+	// Valued leaves out the groups whose last key is empty.
+	Valued bool
+	// ForEach applies Limit to each value of the first key.
+	ForEach bool
 }
 
 // Aggregated answers an Aggregate.
@@ -57,4 +86,6 @@ type Group struct {
 	Timed  int64
 	Levels entry.LevelCounts
 	entry.Period
+	// Distinct has a count for each key asked. The empty value is not counted.
+	Distinct []int64
 }

@@ -15,7 +15,7 @@ type Filter struct {
 	From, To entry.Time
 	Levels   []entry.Level
 	// These must be equal but for letter case.
-	Component, Node, Service string
+	Component, Node, Service, RequestID string
 	// File is one file's name, and FileRegex is made by NameRegex.
 	File, FileRegex string
 	// An entry must have a line from FromLine to ToLine, inclusive.

@@ -12,6 +12,8 @@ import (
 type Engine interface {
 	Search(context.Context, Search) (Found, error)
 	Aggregate(context.Context, Aggregate) (Aggregated, error)
+	Episodes(context.Context, Episodes) (EpisodesFound, error)
+	Latencies(context.Context, Latencies) (LatenciesFound, error)
 }
 
 // A Log collects what engines did for one tool call, as its evidence.
@@ -30,6 +32,10 @@ const (
 	ByPosition Order = iota
 	Oldest
 	Newest
+	// Relevance puts first the entries with most of Search.Preferred, then the more severe, then the shorter.
+	Relevance
+	// Nearest goes by distance from Search.Near: in time, and then in lines of its file.
+	Nearest
 )
 
 // A Search asks for one page of the entries that match, and for counts over all of them.
@@ -37,6 +43,8 @@ type Search struct {
 	Aggregate
 	Order         Order
 	Offset, Limit int
+	Preferred     []string
+	Near          entry.Entry
 }
 
 // Found answers a Search.

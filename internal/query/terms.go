@@ -9,6 +9,9 @@ import (
 // MaxQueryBytes is longer than any line that somebody pastes, and keeps a regular expression quick to compile.
 const MaxQueryBytes = 8 << 10
 
+// maxWords bounds the passes over each entry.
+const maxWords = 32
+
 // A Mode is a way to read a user's query.
 type Mode string
 
@@ -16,6 +19,11 @@ type Mode string
 const (
 	Phrase Mode = "phrase"
 	Regex  Mode = "regex"
+	// AllWords wants every word, in any order, and AnyWord one of them. Words in double quotes are one.
+	AllWords Mode = "terms"
+	AnyWord  Mode = "any"
+	// Fuzzy is AllWords with one slip allowed in each.
+	Fuzzy Mode = "fuzzy"
 )
 
 // TermsOf returns the terms that a query asks for, and none for an empty one.
@@ -33,5 +41,32 @@ func TermsOf(text string, mode Mode) ([]Term, error) {
 		}
 		return []Term{{Regex: text}}, nil
 	}
-	return []Term{{Phrases: []string{text}}}, nil
+	if mode == Phrase || mode == "" {
+		return []Term{{Phrases: []string{text}}}, nil
+	}
+	words := Words(text)
+	if len(words) == 0 || len(words) > maxWords {
+		return nil, fmt.Errorf("the %s mode takes 1 to %d words, and this query has %d", mode, maxWords, len(words))
+	}
+	if mode == AnyWord {
+		return []Term{{Phrases: words}}, nil
+	}
+	terms := make([]Term, len(words))
+	for i, word := range words {
+		terms[i] = Term{Phrases: []string{word}}
+		if mode == Fuzzy {
+			terms[i] = fuzzyTerm(word)
+		}
+	}
+	return terms, nil
+}
+
+var wordPattern = regexp.MustCompile(`"([^"]+)"|([^\s\pZ]+)`)
+
+// Words splits a query at spaces outside double quotes.
+func Words(text string) (words []string) {
+	for _, match := range wordPattern.FindAllStringSubmatch(text, -1) {
+		words = append(words, match[1]+match[2])
+	}
+	return words
 }

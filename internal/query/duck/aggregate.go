@@ -11,9 +11,6 @@ import (
 	"kerf/internal/query"
 )
 
-// blockField groups by block, which only this engine has.
-const blockField query.Field = "block"
-
 // Aggregate implements query.Engine, in one pass over the entries.
 func (e *Engine) Aggregate(ctx context.Context, q query.Aggregate) (query.Aggregated, error) {
 	return e.aggregate(ctx, q, e.candidates(q.Filter))
@@ -21,92 +18,96 @@ func (e *Engine) Aggregate(ctx context.Context, q query.Aggregate) (query.Aggreg
 
 func (e *Engine) aggregate(ctx context.Context, q query.Aggregate, blocks blockList) (query.Aggregated, error) {
 	answer := query.Aggregated{Groupings: make([]query.Groups, len(q.Groupings))}
+	answer.Total.Distinct = make([]int64, len(q.Distinct))
 	if len(blocks) == 0 {
 		return answer, nil
 	}
-	s, sets := &statement{}, newGroupingSets(q.Groupings)
-	err := e.run(ctx, s, e.aggregateSQL(s, q, sets, blocks), func(rows *sql.Rows) error {
-		var set, groups, rank int64
-		var group query.Group
-		keys := make([]sql.NullString, len(sets.keys))
-		targets := []any{&set, &groups, &rank}
-		for i := range keys {
-			targets = append(targets, &keys[i])
-		}
-		if err := rows.Scan(append(targets, measureTargets(&group)...)...); err != nil {
+	s := &statement{}
+	err := e.run(ctx, s, e.aggregateSQL(s, q, blocks), func(rows *sql.Rows) error {
+		var part int
+		var groups int64
+		var keys []any
+		group := query.Group{Distinct: make([]int64, len(q.Distinct))}
+		if err := rows.Scan(append([]any{&part, &groups, &keys}, measureTargets(&group)...)...); err != nil {
 			return err
 		}
-		if set == sets.id(nil) {
+		if part == 0 {
 			answer.Total = group
+			return nil
 		}
-		for i, grouping := range q.Groupings {
-			if set == sets.id(grouping.By) && (grouping.Limit == 0 || rank <= int64(grouping.Limit)) {
-				group.Keys = sets.values(grouping.By, keys)
-				answer.Groupings[i].Count = groups
-				answer.Groupings[i].Largest = append(answer.Groupings[i].Largest, group)
-			}
+		for _, key := range keys {
+			group.Keys = append(group.Keys, key.(string))
 		}
+		answer.Groupings[part-1].Count = groups
+		answer.Groupings[part-1].Largest = append(answer.Groupings[part-1].Largest, group)
 		return nil
 	})
 	return answer, err
 }
 
-func (e *Engine) aggregateSQL(s *statement, q query.Aggregate, sets groupingSets, blocks blockList) string {
-	if len(q.Groupings) == 0 {
-		return "SELECT 0 AS grouped_by, 1 AS groups, 1 AS rank, " + measures + "\n" + e.from(s, q.Filter, blocks)
-	}
-	var inner, shown, setList, limits []string
-	for _, key := range sets.keys {
-		inner = append(inner, e.keyValue(s, key)+" AS "+sets.name(key))
-		shown = append(shown, "CAST("+sets.name(key)+" AS VARCHAR) AS "+sets.name(key))
-	}
-	for _, grouping := range append([]query.Grouping{{}}, q.Groupings...) {
-		if set := "(" + sets.names(grouping.By) + ")"; !slices.Contains(setList, set) {
-			setList = append(setList, set)
+// aggregateSQL first counts the entries in cells, one for each combination of keys and level.
+// All else is worked out from those few rows: part 0 is the total, and part N the Nth grouping.
+func (e *Engine) aggregateSQL(s *statement, q query.Aggregate, blocks blockList) string {
+	var keys []query.Key
+	for _, grouping := range append(slices.Clone(q.Groupings), query.Grouping{By: q.Distinct}) {
+		for _, key := range grouping.By {
+			if !slices.Contains(keys, key) {
+				keys = append(keys, key)
+			}
 		}
-		limit := fmt.Sprintf("grouped_by = %d", sets.id(grouping.By))
-		if grouping.Limit > 0 {
-			limit += fmt.Sprintf(" AND rank <= %d", grouping.Limit)
-		}
-		limits = append(limits, limit)
 	}
-	all := sets.names(sets.keys)
-	return fmt.Sprintf(`WITH matches AS (
-SELECT %s, level, time
+	columns := list(keys, "", func(key query.Key) string { return e.keyValue(s, key) + " AS " + keyName(key) + ", " })
+	text := fmt.Sprintf(`WITH cells AS (
+SELECT %slevel, count(*) AS n, count(time) AS with_time, min(time) AS earliest, max(time) AS latest
 %s
-), measured AS (
-SELECT grouping(%s) AS grouped_by, %s, %s
-FROM matches GROUP BY GROUPING SETS (%s)
-), ranked AS (
-SELECT grouped_by, count(*) OVER (PARTITION BY grouped_by) AS groups,
-  row_number() OVER (PARTITION BY grouped_by ORDER BY entries DESC, %[3]s) AS rank, * EXCLUDE (grouped_by)
-FROM measured)
-SELECT * REPLACE (%[7]s) FROM ranked WHERE %s ORDER BY grouped_by, rank`,
-		strings.Join(inner, ", "), e.from(s, q.Filter, blocks), all, all, measures,
-		strings.Join(setList, ", "), strings.Join(shown, ", "), strings.Join(limits, " OR "))
+GROUP BY ALL)
+SELECT 0 AS part, 1 AS groups, []::VARCHAR[] AS keys, %s FROM cells`, columns, e.from(s, q.Filter, blocks), measures(q.Distinct))
+	for i, grouping := range q.Groupings {
+		text += "\nUNION ALL " + groupingSQL(i+1, grouping, q.Distinct)
+	}
+	return text + "\nORDER BY part, entries DESC, keys"
 }
 
-// keyValue is NULL or empty for an entry that has no such value.
-func (e *Engine) keyValue(s *statement, key query.Key) string {
-	switch key.Field {
-	case query.Template:
-		return "nullif(" + e.templateID(s) + ", 0)"
-	case query.HTTPStatus:
-		return "nullif(http_status, 0)"
+func groupingSQL(part int, grouping query.Grouping, distinct []query.Key) string {
+	texts := make([]string, len(grouping.By))
+	for i, key := range grouping.By {
+		texts[i] = keyText(keyName(key))
 	}
-	return string(key.Field)
+	keys := "[" + strings.Join(texts, ", ") + "]"
+	text := fmt.Sprintf("SELECT %d, count(*) OVER (), %s AS keys, %s FROM cells", part, keys, measures(distinct))
+	if grouping.Valued {
+		text += " WHERE " + texts[len(texts)-1] + " <> ''"
+	}
+	text += " GROUP BY keys"
+	switch {
+	case grouping.Limit == 0:
+		return text
+	case grouping.ForEach:
+		return fmt.Sprintf("%s QUALIFY row_number() OVER (PARTITION BY keys[1] ORDER BY entries DESC, keys) <= %d", text, grouping.Limit)
+	}
+	return fmt.Sprintf("(%s ORDER BY entries DESC, keys LIMIT %d)", text, grouping.Limit)
 }
 
 // measures and measureTargets list a Group's columns in the same order.
-var measures = "count(*) AS entries, count(time) AS timed, min(time) AS first, max(time) AS last, " +
-	list(entry.Levels, ", ", func(level entry.Level) string {
-		return fmt.Sprintf(`count(*) FILTER (level = %s) AS "%s"`, levelLiteral(level), level)
-	})
+func measures(distinct []query.Key) string {
+	sum := func(what, name string) string { return fmt.Sprintf(`coalesce(%s, 0)::BIGINT AS "%s"`, what, name) }
+	columns := []string{sum("sum(n)", "entries"), sum("sum(with_time)", "timed"), "min(earliest) AS first", "max(latest) AS last"}
+	for _, level := range entry.Levels {
+		columns = append(columns, sum("sum(n) FILTER (level = "+levelLiteral(level)+")", level.String()))
+	}
+	for _, key := range distinct {
+		columns = append(columns, fmt.Sprintf("count(DISTINCT nullif(%s, '')) AS %ss", keyText(keyName(key)), key.Field))
+	}
+	return strings.Join(columns, ", ")
+}
 
 func measureTargets(group *query.Group) []any {
 	targets := []any{&group.Entries, &group.Timed, timeTarget{&group.First}, timeTarget{&group.Last}}
 	for _, level := range entry.Levels {
 		targets = append(targets, &group.Levels[level])
+	}
+	for i := range group.Distinct {
+		targets = append(targets, &group.Distinct[i])
 	}
 	return targets
 }

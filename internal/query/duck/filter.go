@@ -76,7 +76,7 @@ func (e *Engine) conditions(s *statement, f query.Filter) []string {
 	if f.To != entry.NoTime {
 		add("time < %s", s.time(f.To))
 	}
-	for _, name := range [][2]string{{"component", f.Component}, {"node", f.Node}, {"service", f.Service}} {
+	for _, name := range [][2]string{{"component", f.Component}, {"node", f.Node}, {"service", f.Service}, {"request_id", f.RequestID}} {
 		if column, value := name[0], name[1]; value != "" {
 			add("lower(%s) = lower(%s)", column, s.text(value))
 		}

@@ -12,9 +12,9 @@ import (
 // placesOfMatches is the grouping from which blocksOfPage works.
 func placesOfMatches(order query.Order) query.Grouping {
 	if order == query.ByPosition {
-		return query.Grouping{By: []query.Key{{Field: blockField}, {Field: query.File}}}
+		return query.Grouping{By: query.By(blockField, query.File)}
 	}
-	return query.Grouping{By: []query.Key{{Field: blockField}}}
+	return query.Grouping{By: query.By(blockField)}
 }
 
 // blocksOfPage returns blocks that hold every match up to the end of the page.

@@ -11,10 +11,24 @@ import (
 	"kerf/internal/store"
 )
 
-var orders = map[query.Order]string{
-	query.ByPosition: "file, line",
-	query.Oldest:     "time NULLS LAST, file, line",
-	query.Newest:     "time DESC NULLS LAST, file, line",
+// order writes what comes before file and line in a search's ORDER BY.
+func order(s *statement, q query.Search) string {
+	switch q.Order {
+	case query.Oldest:
+		return "time NULLS LAST, "
+	case query.Newest:
+		return "time DESC NULLS LAST, "
+	case query.Nearest:
+		return fmt.Sprintf("abs(epoch_us(time) - epoch_us(%s)), CASE WHEN file = %s THEN abs(line - %d) END NULLS LAST, ",
+			s.time(q.Near.Time), s.text(q.Near.File), q.Near.Line)
+	case query.Relevance:
+		held := "0"
+		for _, phrase := range q.Preferred {
+			held += " + " + matches(s, query.Term{Phrases: []string{phrase}}) + "::INTEGER"
+		}
+		return fmt.Sprintf("%s + 0 DESC, list_position([%s], level), strlen(text), ", held, list(entry.Levels, ", ", levelLiteral))
+	}
+	return ""
 }
 
 // Search implements query.Engine. The pass that counts also notes where the matches lie,
@@ -45,7 +59,7 @@ func (e *Engine) page(ctx context.Context, q query.Search, blocks blockList) ([]
 	text := fmt.Sprintf(`SELECT file, line, lines, time, level, component, node, service, request_id, http_status, latency_ms,
   entries.shape, text, body, body_start, message, message_start, message_trim
 %s
-ORDER BY %s LIMIT %d OFFSET %d`, e.from(s, q.Filter, blocks), orders[q.Order], q.Limit, q.Offset)
+ORDER BY %sfile, line LIMIT %d OFFSET %d`, e.from(s, q.Filter, blocks), order(s, q), q.Limit, q.Offset)
 
 	var page []entry.Entry
 	err = e.run(ctx, s, text, func(rows *sql.Rows) error {

@@ -1,0 +1,63 @@
+package duck
+
+import (
+	"context"
+	"database/sql"
+	"fmt"
+	"slices"
+
+	"kerf/internal/entry"
+	"kerf/internal/query"
+)
+
+// episodesSQL sorts no entries. Those in one gap-wide bucket are all within the gap of each
+// other, so only the buckets' first and last times need comparing.
+const episodesSQL = `WITH buckets AS (
+SELECT %[1]s AS template, %[2]s AS place, %[3]s AS bucket, level, count(*) AS n, min(time) AS first, max(time) AS last
+%[4]s
+GROUP BY ALL
+), joined AS (
+SELECT template, place, bucket, sum(n) AS n, min(first) AS first, max(last) AS last, max(list_position([%[5]s], level)) - 1 AS worst
+FROM buckets WHERE bucket IS NOT NULL GROUP BY ALL
+), marked AS (
+SELECT *, coalesce(first > lag(last) OVER (PARTITION BY template, place ORDER BY bucket) + to_microseconds(%[6]d), true) AS begins FROM joined
+), episodes AS (
+SELECT template, place, sum(n)::BIGINT AS entries, min(first) AS first, max(last) AS last, max(worst) AS worst
+FROM (SELECT *, sum(begins::INTEGER) OVER (PARTITION BY template, place ORDER BY bucket) AS number FROM marked)
+GROUP BY template, place, number)
+SELECT 'total' AS part, %[7]s AS key, sum(entries)::BIGINT AS entries, count(*) AS episodes, count(*) FILTER (first >= %[8]s) AS later,
+  count(DISTINCT place) AS places, max(worst) AS worst, min(first) AS first, max(last) AS last FROM episodes GROUP BY key
+UNION ALL (SELECT 'episode', place, entries, 1, 0, 1, worst, first, last FROM episodes ORDER BY entries DESC, place, first LIMIT %[9]d)
+UNION ALL SELECT 'untimed', '', coalesce(sum(n), 0)::BIGINT, 0, 0, 0, 0, NULL, NULL FROM buckets WHERE bucket IS NULL
+ORDER BY part, episodes DESC, entries DESC, key, first`
+
+// Episodes implements query.Engine.
+func (e *Engine) Episodes(ctx context.Context, q query.Episodes) (found query.EpisodesFound, err error) {
+	blocks := e.candidates(q.Filter)
+	if len(blocks) == 0 {
+		return found, nil
+	}
+	s, template, key := &statement{}, "0", "place"
+	if q.ByTemplate {
+		template, key = e.keyValue(s, query.Key{Field: query.Template}), keyText("template")
+	}
+	mildestFirst := slices.Sorted(slices.Values(entry.Levels))
+	text := fmt.Sprintf(episodesSQL, template, e.keyValue(s, query.Key{Field: q.Place}),
+		e.keyValue(s, query.Key{Field: query.Bucket, Width: q.Gap}), e.from(s, q.Filter, blocks),
+		list(mildestFirst, ", ", levelLiteral), q.Gap.Microseconds(), key, s.time(q.Split), q.Largest)
+	err = e.run(ctx, s, text, func(rows *sql.Rows) error {
+		var part string
+		var t query.EpisodeTotal
+		err := rows.Scan(&part, &t.Key, &t.Entries, &t.Episodes, &t.Later, &t.Places, (*uint8)(&t.Level), timeTarget{&t.First}, timeTarget{&t.Last})
+		switch part {
+		case "total":
+			found.Totals = append(found.Totals, t)
+		case "episode":
+			found.Largest = append(found.Largest, query.Episode{Place: t.Key, Entries: t.Entries, Level: t.Level, Period: t.Period})
+		case "untimed":
+			found.Untimed = t.Entries
+		}
+		return err
+	})
+	return found, err
+}
