@@ -25,24 +25,30 @@ func toolFlags(cmd *cobra.Command, name string, without ...string) func(operands
 		return argument == command.Operand || argument == "format" || slices.Contains(without, argument)
 	})
 	for _, argument := range flagged {
-		flag, property := command.Flag(argument), schema.Properties[argument]
+		flag, property := tools.Flag(argument), schema.Properties[argument]
 		usage := property.Description
 		if property.Enum != nil {
 			usage = strings.TrimSuffix(fmt.Sprintf("One of %v. %s", property.Enum, usage), " ")
 		} else if usage == "" {
 			usage = "Only entries with this " + flag
 		}
-		if property.Type == "integer" {
+		switch property.Type {
+		case "integer":
 			cmd.Flags().Int64P(flag, shorthands[flag], 0, usage)
-		} else {
+		case "array":
+			cmd.Flags().StringSlice(flag, nil, usage)
+		default:
 			cmd.Flags().StringP(flag, shorthands[flag], "", usage)
 		}
 	}
 	return func(operands []string) map[string]any {
 		args := map[string]any{}
 		for _, argument := range flagged {
-			if flag := cmd.Flags().Lookup(command.Flag(argument)); flag.Changed {
+			if flag := cmd.Flags().Lookup(tools.Flag(argument)); flag.Changed {
 				args[argument] = flag.Value.String()
+				if list, err := cmd.Flags().GetStringSlice(flag.Name); err == nil {
+					args[argument] = list
+				}
 			}
 		}
 		if len(operands) > 0 {

@@ -14,6 +14,8 @@ type Engine interface {
 	Aggregate(context.Context, Aggregate) (Aggregated, error)
 	Episodes(context.Context, Episodes) (EpisodesFound, error)
 	Latencies(context.Context, Latencies) (LatenciesFound, error)
+	// HasValue reports whether any entry of the case has a value for the key.
+	HasValue(context.Context, Key) (bool, error)
 }
 
 // A Log collects what engines did for one tool call, as its evidence.

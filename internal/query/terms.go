@@ -70,3 +70,12 @@ func Words(text string) (words []string) {
 	}
 	return words
 }
+
+// Preferred returns the phrases that make a match more relevant: the query's words as typed, and all of them in a row.
+func Preferred(text string, mode Mode) []string {
+	if mode != AllWords && mode != AnyWord && mode != Fuzzy {
+		return nil
+	}
+	words := Words(text)
+	return append(words, strings.Join(words, " "))
+}

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"kerf/internal/analyze"
 	"kerf/internal/entry"
 	"kerf/internal/query"
 )
@@ -16,7 +17,7 @@ import (
 type filterArgs struct {
 	Label      string `json:"label,omitempty" jsonschema:"Case; default \"default\""`
 	Query      string `json:"query,omitempty" jsonschema:"Text to match, ignoring case"`
-	Mode       string `json:"mode,omitempty" choices:"phrase regex" jsonschema:"Default phrase: a substring"`
+	Mode       string `json:"mode,omitempty" choices:"phrase terms any regex fuzzy" jsonschema:"Default phrase"`
 	FromTS     string `json:"from_ts,omitempty" jsonschema:"Date or RFC 3339 time"`
 	ToTS       string `json:"to_ts,omitempty" jsonschema:"Exclusive"`
 	Severity   string `json:"severity,omitempty" choices:"fatal error warn warning info debug unknown severe all" jsonschema:"severe: error and fatal"`
@@ -47,6 +48,14 @@ func (c *call) choose(args filterArgs) (selection, error) {
 	c.setScope(s.Generation, s.coverage)
 	c.showFilter(args, s.filter)
 	return s, nil
+}
+
+func (s selection) subject() analyze.Subject {
+	return analyze.Subject{Engine: s.Engine, Label: s.Label, Filter: s.filter, Span: s.Summary.Period, Catalog: s.Catalog}
+}
+
+func (s selection) scope() Scope {
+	return Scope{Label: s.Label, Generation: s.Number, From: cmp.Or(s.filter.From, s.Summary.First), To: cmp.Or(s.filter.To, s.Summary.Last)}
 }
 
 // showFilter puts the filter's arguments and bounds in the envelope.

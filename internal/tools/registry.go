@@ -8,7 +8,11 @@ import (
 
 // All lists the tools in the order in which a client sees them.
 func All() []Tool {
-	return slices.Concat([]Tool{logIngest, logGetLines, logListSessions, searchLogs}, evidenceTools, answerTools)
+	return slices.Concat([]Tool{
+		logIngest, logGetLines, logListSessions,
+		corpusOverview, searchLogs, nearbyEvents, countBy, trend, episodes, recurringPatterns,
+		concentrationAnomalies, latencySummary, teamOwnership, rankPriorities, compareLogs,
+	}, evidenceTools, answerTools)
 }
 
 // Named returns the tool of that name.

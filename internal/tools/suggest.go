@@ -20,25 +20,37 @@ type Command struct {
 	Name string
 	// Operand is the argument given without a flag, if any.
 	Operand string
-	// Flags names the flags that are not simply an argument with dashes.
-	Flags map[string]string
 }
 
 // Commands gives the tools that have a command of their own.
 var Commands = map[string]Command{
-	"log_ingest": {Name: "digest", Flags: map[string]string{"baseline_path": "baseline"}},
-	"log_get_lines": {Name: "lines", Operand: "pattern", Flags: map[string]string{
-		"around_line": "around", "context_lines": "context", "max_lines": "limit", "template_id": "template",
-	}},
-	"log_list_sessions": {Name: "cases", Operand: "label"},
-	"search_logs": {Name: "search", Operand: "query", Flags: map[string]string{
-		"from_ts": "from", "to_ts": "to", "template_id": "template",
-	}},
+	"log_ingest":              {Name: "digest"},
+	"log_get_lines":           {Name: "lines", Operand: "pattern"},
+	"log_list_sessions":       {Name: "cases", Operand: "label"},
+	"corpus_overview":         {Name: "overview"},
+	"search_logs":             {Name: "search", Operand: "query"},
+	"nearby_events":           {Name: "nearby", Operand: "line"},
+	"count_by":                {Name: "count", Operand: "group_by"},
+	"trend":                   {Name: "trend", Operand: "query"},
+	"episodes":                {Name: "episodes", Operand: "query"},
+	"recurring_patterns":      {Name: "patterns", Operand: "query"},
+	"concentration_anomalies": {Name: "concentration", Operand: "query"},
+	"latency_summary":         {Name: "latency", Operand: "query"},
+	"team_ownership":          {Name: "teams", Operand: "query"},
+	"rank_priorities":         {Name: "priorities", Operand: "query"},
+	"compare_logs":            {Name: "diff", Operand: "baseline_label"},
 }
 
-// Flag is the flag for one of the tool's arguments.
-func (c Command) Flag(argument string) string {
-	return cmp.Or(c.Flags[argument], strings.ReplaceAll(argument, "_", "-"))
+// flagNames are the flags that are not simply an argument with dashes.
+var flagNames = map[string]string{
+	"baseline_path": "baseline", "ownership_path": "ownership", "template_id": "template",
+	"around_line": "around", "context_lines": "context", "max_lines": "limit", "gap_seconds": "gap", "window_seconds": "window",
+	"from_ts": "from", "to_ts": "to", "baseline_from_ts": "baseline-from", "baseline_to_ts": "baseline-to",
+}
+
+// Flag is the flag for an argument, the same on every command.
+func Flag(argument string) string {
+	return cmp.Or(flagNames[argument], strings.ReplaceAll(argument, "_", "-"))
 }
 
 // suggest writes a call for the caller to make next, in their own syntax. Zero values are left out.
@@ -59,7 +71,7 @@ func (c *call) suggest(tool string, args arguments) string {
 		value := shellWord(fmt.Sprint(args[name]))
 		switch {
 		case name != command.Operand:
-			words = append(words, "--"+command.Flag(name), value)
+			words = append(words, "--"+Flag(name), value)
 		case strings.HasPrefix(strings.TrimPrefix(value, "'"), "-"):
 			last = []string{"--", value}
 		default:

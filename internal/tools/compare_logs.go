@@ -1,0 +1,142 @@
+package tools
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"kerf/internal/analyze"
+	"kerf/internal/entry"
+	"kerf/internal/view"
+)
+
+var compareLogs = define(Tool{
+	Name: "compare_logs", Title: "Compare cases or periods", Set: Investigate,
+	Description: "Lists templates that are new, gone or changed against a baseline: another case, generation or period. The default is " +
+		"the previous generation or, with from_ts, the equally long period before. Do not use counts as rates when the sides differ in size.",
+}, runCompareLogs)
+
+type compareArgs struct {
+	filterArgs
+	BaselineLabel      string `json:"baseline_label,omitempty" jsonschema:"Another case"`
+	BaselineGeneration int    `json:"baseline_generation,omitempty" jsonschema:"An earlier ingest"`
+	BaselineFromTS     string `json:"baseline_from_ts,omitempty" jsonschema:"Another period's start"`
+	BaselineToTS       string `json:"baseline_to_ts,omitempty" jsonschema:"Its end, exclusive"`
+	limitArg
+}
+
+type compareResult struct {
+	Before side `json:"before"`
+	After  side `json:"after"`
+	// The counts include the templates that are not listed.
+	NewCount     int                  `json:"new_count"`
+	GoneCount    int                  `json:"gone_count"`
+	ChangedCount int                  `json:"changed_count"`
+	Unchanged    int                  `json:"unchanged_count"`
+	New          []analyze.Difference `json:"new"`
+	Gone         []analyze.Difference `json:"gone"`
+	Changed      []analyze.Difference `json:"changed"`
+}
+
+type side struct {
+	Scope
+	Entries int64 `json:"entries"`
+}
+
+func runCompareLogs(ctx context.Context, c *call, args compareArgs) (*compareResult, error) {
+	s, err := c.choose(args.filterArgs)
+	if err != nil {
+		return nil, err
+	}
+	baseline, err := c.baselineOf(s, args)
+	if err != nil {
+		return nil, err
+	}
+	if baseline.ID != s.ID {
+		c.addCoverage(baseline, "baseline")
+	}
+	if p := baseline.subject().Period(); p.First == entry.NoTime && baseline.filter.From+baseline.filter.To != entry.NoTime {
+		return nil, fmt.Errorf("the logs do not reach into the baseline period, so all would seem new; case %q spans %s", baseline.Label, view.Period(baseline.Summary.Period))
+	}
+	found, err := analyze.Compare(ctx, baseline.subject(), s.subject())
+	if err != nil {
+		return nil, err
+	}
+	limit := c.rowLimit(args.limitArg)
+	r := &compareResult{
+		Before: side{baseline.scope(), found.Before}, After: side{s.scope(), found.After},
+		NewCount: len(found.New), GoneCount: len(found.Gone), ChangedCount: len(found.Changed), Unchanged: found.Unchanged,
+		New: firstOf(found.New, limit), Gone: firstOf(found.Gone, limit), Changed: firstOf(found.Changed, limit),
+	}
+	c.report(found.After, len(r.New)+len(r.Gone)+len(r.Changed), max(r.NewCount, r.GoneCount, r.ChangedCount) > limit)
+	return r, nil
+}
+
+// baselineOf chooses what s is compared with. It has the same filter, but for its period.
+func (c *call) baselineOf(s selection, args compareArgs) (selection, error) {
+	from, to, err := parseBounds("baseline_from_ts", args.BaselineFromTS, "baseline_to_ts", args.BaselineToTS)
+	if err != nil {
+		return selection{}, err
+	}
+	baseline, generation := s, args.BaselineGeneration
+	switch {
+	case args.BaselineLabel != "" || generation != 0:
+	case from != entry.NoTime || to != entry.NoTime:
+		baseline.filter.From, baseline.filter.To = from, to
+		return baseline, nil
+	case s.filter.From != entry.NoTime:
+		baseline.filter = s.subject().Before().Filter
+		return baseline, nil
+	case s.Number == 1:
+		return selection{}, fmt.Errorf("case %q was ingested only once; give baseline_label for another case, or from_ts to compare periods", s.Label)
+	default:
+		generation = s.Number - 1
+	}
+	if args.TemplateID != entry.NoTemplate {
+		return selection{}, errors.New("a template_id means another template in the baseline; use query instead")
+	}
+	open, err := c.open(cmp.Or(args.BaselineLabel, s.Label), generation)
+	if err != nil {
+		return selection{}, err
+	}
+	baseline, err = newSelection(open, args.filterArgs)
+	baseline.filter.From, baseline.filter.To = from, to
+	return baseline, err
+}
+
+func (s side) text() string {
+	text := fmt.Sprintf("%s in %s, generation %d", view.Count(s.Entries, "entry"), s.Label, s.Generation)
+	if s.From != entry.NoTime {
+		text += ", " + view.Period(entry.Period{First: s.From, Last: s.To}) + " UTC"
+	}
+	return text
+}
+
+func (r *compareResult) render(*call) *view.Doc {
+	doc := new(view.Doc).Linef(view.Plain, "Before: %s\nAfter:  %s", r.Before.text(), r.After.text())
+	doc.Linef(view.Heading, "Templates: %s new, %s gone, %s changed, %s unchanged.",
+		view.Number(r.NewCount), view.Number(r.GoneCount), view.Number(r.ChangedCount), view.Number(r.Unchanged))
+	table := view.NewTable("", "before", "after", "level", "template")
+	for _, kind := range []struct {
+		name  string
+		count int
+		rows  []analyze.Difference
+	}{{"new", r.NewCount, r.New}, {"gone", r.GoneCount, r.Gone}, {"changed", r.ChangedCount, r.Changed}} {
+		for _, d := range kind.rows {
+			level := d.Level.String()
+			if d.LevelBefore != nil {
+				level = d.LevelBefore.String() + "→" + level
+			}
+			table.Row(levelRow(d.Level), kind.name, view.Number(d.Before), view.Number(d.After), level, patternText(d.Pattern))
+		}
+		if more := kind.count - len(kind.rows); more > 0 {
+			table.Row(view.Faint, kind.name, "", "", "", view.Number(more)+" more")
+		}
+	}
+	doc.Append(table.Doc())
+	if r.GoneCount > 0 && (r.Before.Label != r.After.Label || r.Before.Generation != r.After.Generation) {
+		doc.Linef(view.Faint, "The ids of gone templates are the baseline's.")
+	}
+	return doc.Linef(view.Faint, "Changed: another worst level, or a count that differs %d times over and by %d entries or more.", analyze.ChangeFactor, analyze.ChangeEntries)
+}

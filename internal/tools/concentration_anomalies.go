@@ -1,0 +1,83 @@
+package tools
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"kerf/internal/analyze"
+	"kerf/internal/query"
+	"kerf/internal/view"
+)
+
+const usualMinSharePct, usualMinEntries = 80, 3
+
+var concentrationAnomalies = define(Tool{
+	Name: "concentration_anomalies", Title: "Patterns confined to one place", Set: Investigate,
+	Description: "Finds templates confined to one node or service far beyond its share of all traffic, however infrequent; " +
+		"these often point to one bad machine. Do not use for fleet-wide problems.",
+}, runConcentrationAnomalies)
+
+type concentrationArgs struct {
+	filterArgs
+	By          string `json:"by,omitempty" choices:"node service" jsonschema:"Default node"`
+	MinSharePct int    `json:"min_share_pct,omitempty" jsonschema:"Default 80"`
+	MinEntries  int    `json:"min_entries,omitempty" jsonschema:"Default 3"`
+	limitArg
+}
+
+type concentrationResult struct {
+	By          query.Field `json:"by"`
+	MinSharePct float64     `json:"min_share_pct"`
+	MinEntries  int64       `json:"min_entries"`
+	// AnomalyCount includes those that are not listed.
+	AnomalyCount int `json:"anomaly_count"`
+	analyze.Concentrations
+}
+
+func runConcentrationAnomalies(ctx context.Context, c *call, args concentrationArgs) (*concentrationResult, error) {
+	s, err := c.choose(args.filterArgs)
+	if err != nil {
+		return nil, err
+	}
+	rule := analyze.Confinement{
+		Place:       cmp.Or(query.Field(args.By), query.Node),
+		MinSharePct: float64(c.bounded("min_share_pct", args.MinSharePct, usualMinSharePct, 100)),
+		MinEntries:  int64(cmp.Or(args.MinEntries, usualMinEntries)),
+	}
+	found, err := analyze.Concentrated(ctx, s.subject(), rule)
+	if err == nil && args.By == "" && found.Places < 2 {
+		c.note("The period has fewer than two nodes, so services were compared.")
+		rule.Place = query.Service
+		found, err = analyze.Concentrated(ctx, s.subject(), rule)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if args.Node != "" && rule.Place == query.Node || args.Service != "" && rule.Place == query.Service {
+		return nil, fmt.Errorf("a filter on one %s would confine every pattern to it; leave %[1]s out", rule.Place)
+	}
+	r := &concentrationResult{rule.Place, rule.MinSharePct, rule.MinEntries, len(found.Anomalies), found}
+	r.Anomalies = firstOf(r.Anomalies, c.rowLimit(args.limitArg))
+	c.report(r.Entries, len(r.Anomalies), len(r.Anomalies) < r.AnomalyCount)
+	return r, nil
+}
+
+func (r *concentrationResult) render(c *call) *view.Doc {
+	if r.Entries == 0 {
+		return c.noMatch()
+	}
+	doc, places := c.headline(), view.Count(r.Places, string(r.By))
+	if r.Places < 2 {
+		return doc.Linef(view.Warning, "With %s there is nothing to compare.", places)
+	}
+	doc.Linef(view.Plain, "Of %s on %s, confined to one: %s.",
+		view.Count(r.Templates, "template"), places, counting(r.AnomalyCount, "pattern", len(r.Anomalies)))
+	table := view.NewTable(string(r.By), "there", "of", "share", "its traffic", "frequency rank", "level", "template")
+	for _, a := range r.Anomalies {
+		table.Row(levelRow(a.Level), shortName(a.Place), view.Number(a.PlaceEntries), view.Number(a.Entries), percent(a.SharePct),
+			percent(a.TrafficPct), view.Number(a.FrequencyRank), a.Level.String(), patternText(a.Pattern))
+	}
+	return doc.Append(table.Doc()).Linef(view.Faint,
+		"Confined: at least %d entries and %s on one %s, which its share of all traffic does not explain.", r.MinEntries, percent(r.MinSharePct), r.By)
+}

@@ -1,0 +1,108 @@
+package tools
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"kerf/internal/analyze"
+	"kerf/internal/entry"
+	"kerf/internal/query"
+	"kerf/internal/view"
+)
+
+const usualGapSeconds = 300
+
+var episodes = define(Tool{
+	Name: "episodes", Title: "Episodes", Set: Investigate,
+	Description: "Joins matching entries on one node (or service, if they have no node) into episodes, each entry at most gap_seconds " +
+		"after the one before, and lists the largest. Use it for \"how many times\". Do not use entries or episodes as a count of incidents.",
+}, runEpisodes)
+
+type gapArg struct {
+	GapSeconds int `json:"gap_seconds,omitempty" jsonschema:"Default 300"`
+}
+
+func (c *call) gap(arg gapArg) (seconds int, gap time.Duration) {
+	seconds = c.bounded("gap_seconds", arg.GapSeconds, usualGapSeconds, mostSeconds)
+	return seconds, time.Duration(seconds) * time.Second
+}
+
+type episodesArgs struct {
+	filterArgs
+	gapArg
+	By  string `json:"by,omitempty" choices:"node service"`
+	Top int    `json:"top,omitempty" jsonschema:"Default 20, max 100"`
+}
+
+type episodesResult struct {
+	Entries    int64  `json:"entries"`
+	Untimed    int64  `json:"untimed"`
+	Episodes   int64  `json:"episodes"`
+	GapSeconds int    `json:"gap_seconds"`
+	By         string `json:"by"`
+	// PlaceCount includes the places that are not listed.
+	PlaceCount int             `json:"place_count"`
+	Places     []episodesPlace `json:"places"`
+	Largest    []episode       `json:"largest"`
+}
+
+type episodesPlace struct {
+	Name     string `json:"name"`
+	Episodes int64  `json:"episodes"`
+	Entries  int64  `json:"entries"`
+	entry.Period
+}
+
+type episode struct {
+	query.Episode
+	Seconds float64 `json:"seconds"`
+}
+
+func runEpisodes(ctx context.Context, c *call, args episodesArgs) (*episodesResult, error) {
+	s, err := c.choose(args.filterArgs)
+	if err != nil {
+		return nil, err
+	}
+	seconds, gap := c.gap(args.gapArg)
+	top := c.bounded("top", args.Top, usualRows, mostRows)
+	found, err := s.Episodes(ctx, query.Episodes{Filter: s.filter, Place: cmp.Or(query.Field(args.By), query.Place), Gap: gap, Largest: top})
+	if err != nil {
+		return nil, err
+	}
+	r := &episodesResult{
+		Entries: found.Untimed, Untimed: found.Untimed, GapSeconds: seconds, By: cmp.Or(args.By, "node or service"),
+		PlaceCount: len(found.Totals), Largest: []episode{},
+	}
+	for _, total := range found.Totals {
+		r.Entries, r.Episodes = r.Entries+total.Entries, r.Episodes+total.Episodes
+		r.Places = append(r.Places, episodesPlace{cmp.Or(total.Key, noValue), total.Episodes, total.Entries, total.Period})
+	}
+	r.Places = firstOf(r.Places, top)
+	for _, e := range found.Largest {
+		e.Place = cmp.Or(e.Place, noValue)
+		r.Largest = append(r.Largest, episode{e, analyze.Round(e.Last.UTC().Sub(e.First.UTC()).Seconds())})
+	}
+	c.report(r.Entries, len(r.Largest), int64(len(r.Largest)) < r.Episodes)
+	return r, nil
+}
+
+func (r *episodesResult) render(c *call) *view.Doc {
+	const namedPlaces = 5
+	if r.Entries == 0 {
+		return c.noMatch()
+	}
+	doc := c.headline().Linef(view.Plain, "%s, largest first:", counting(r.Episodes, "episode", len(r.Largest)))
+	table := view.NewTable("entries", "worst", "began", "seconds", r.By)
+	for _, e := range r.Largest {
+		table.Row(levelRow(e.Level), view.Number(e.Entries), e.Level.String(), view.Instant(e.First), decimal(e.Seconds), shortName(e.Place))
+	}
+	doc.Append(table.Doc())
+	places := breakdown{Count: int64(r.PlaceCount)}
+	for _, p := range firstOf(r.Places, namedPlaces) {
+		places.Largest = append(places.Largest, group{Name: p.Name, Entries: p.Episodes})
+	}
+	places.writeLine(doc, "Episodes by "+r.By)
+	doc.Linef(view.Faint, "An episode is entries of one %s, each at most %d s after the one before. It need not be an incident.", r.By, r.GapSeconds)
+	return writeUntimed(doc, r.Untimed, "episode")
+}

@@ -1,0 +1,116 @@
+package tools
+
+import (
+	"cmp"
+	"context"
+
+	"kerf/internal/analyze"
+	"kerf/internal/query"
+	"kerf/internal/view"
+)
+
+var latencySummary = define(Tool{
+	Name: "latency_summary", Title: "Latency and error rates", Set: Investigate,
+	Description: "Mean, p50, p95, p99 and max in ms, and error rates, over the matching entries that logged a latency; in all and " +
+		"by group, slowest first. Do not use for requests that were not logged, or as availability.",
+}, runLatencySummary)
+
+type latencyArgs struct {
+	filterArgs
+	GroupBy string `json:"group_by,omitempty" jsonschema:"As in count_by, but not team; default service"`
+	limitArg
+}
+
+type latencyResult struct {
+	Entries int64 `json:"entries"`
+	// Overall is nil if no entry has a latency.
+	Overall    *latency  `json:"overall"`
+	GroupBy    string    `json:"group_by"`
+	GroupCount int64     `json:"group_count"`
+	Groups     []latency `json:"groups"`
+}
+
+// A latency is of entries that have one.
+type latency struct {
+	Name       string  `json:"name,omitempty"`
+	TemplateID int     `json:"template_id,omitempty"`
+	Entries    int64   `json:"entries"`
+	Mean       float64 `json:"mean_ms"`
+	P50        float64 `json:"p50_ms"`
+	P95        float64 `json:"p95_ms"`
+	P99        float64 `json:"p99_ms"`
+	Max        float64 `json:"max_ms"`
+	SeverePct  float64 `json:"severe_pct"`
+	// The HTTP rates are of the entries WithStatus, and nil if there are none.
+	WithStatus int64    `json:"with_status"`
+	HTTP4xxPct *float64 `json:"http_4xx_pct"`
+	HTTP5xxPct *float64 `json:"http_5xx_pct"`
+}
+
+func latencyOf(l query.Latency) latency {
+	round := analyze.Round
+	shown := latency{
+		Entries: l.Entries, Mean: round(l.Mean), P50: round(l.P50), P95: round(l.P95), P99: round(l.P99), Max: round(l.Max),
+		SeverePct: analyze.Percent(l.Severe, l.Entries), WithStatus: l.WithStatus,
+	}
+	if l.WithStatus > 0 {
+		shown.HTTP4xxPct, shown.HTTP5xxPct = new(analyze.Percent(l.Status4xx, l.WithStatus)), new(analyze.Percent(l.Status5xx, l.WithStatus))
+	}
+	return shown
+}
+
+func runLatencySummary(ctx context.Context, c *call, args latencyArgs) (*latencyResult, error) {
+	s, err := c.choose(args.filterArgs)
+	if err != nil {
+		return nil, err
+	}
+	r := &latencyResult{GroupBy: cmp.Or(args.GroupBy, string(query.Service)), Groups: []latency{}}
+	key, err := s.keyNamed(ctx, r.GroupBy)
+	if err != nil {
+		return nil, err
+	}
+	found, err := s.Latencies(ctx, query.Latencies{Filter: s.filter, By: key, Limit: c.rowLimit(args.limitArg)})
+	if err != nil {
+		return nil, err
+	}
+	r.Entries, r.GroupCount = found.Matches, found.Groups
+	if found.Total.Entries > 0 {
+		r.Overall = new(latencyOf(found.Total))
+	}
+	for _, l := range found.Slowest {
+		shown := latencyOf(l)
+		if shown.Name, shown.TemplateID, err = s.nameOf(key, l.Key); err != nil {
+			return nil, err
+		}
+		r.Groups = append(r.Groups, shown)
+	}
+	c.report(r.Entries, len(r.Groups), int64(len(r.Groups)) < r.GroupCount)
+	return r, nil
+}
+
+func (r *latencyResult) render(c *call) *view.Doc {
+	if r.Entries == 0 {
+		return c.noMatch()
+	} else if r.Overall == nil {
+		return c.headline().Linef(view.Warning, "None of them logged a latency, so it is unknown.")
+	}
+	doc := c.headline().Linef(view.Plain, "%s logged a latency (ms); %s:", view.Number(r.Overall.Entries), counting(r.GroupCount, "group", len(r.Groups)))
+	table := view.NewTable("entries", "mean", "p50", "p95", "p99", "max", "severe", "4xx", "5xx", r.GroupBy)
+	rate := func(pct *float64) string {
+		if pct == nil {
+			return "-"
+		}
+		return percent(*pct)
+	}
+	write := func(style view.Style, l latency, name string) {
+		table.Row(style, view.Number(l.Entries), decimal(l.Mean), decimal(l.P50), decimal(l.P95), decimal(l.P99), decimal(l.Max),
+			percent(l.SeverePct), rate(l.HTTP4xxPct), rate(l.HTTP5xxPct), name)
+	}
+	if r.GroupCount > 1 {
+		write(view.Heading, *r.Overall, "(all)")
+	}
+	for _, l := range r.Groups {
+		write(view.Plain, l, group{Name: l.Name, TemplateID: l.TemplateID}.text())
+	}
+	return doc.Append(table.Doc())
+}

@@ -1,0 +1,87 @@
+package tools
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"kerf/internal/analyze"
+	"kerf/internal/entry"
+	"kerf/internal/view"
+)
+
+const priorityFormula = "score = episodes × spread × growth. Spread is nodes or services. Growth is (later + 1) / (earlier + 1), " +
+	"episodes in each half of the period, from 0.1 to 10. A one-off burst scores 1"
+
+var rankPriorities = define(Tool{
+	Name: "rank_priorities", Title: "Rank what to fix first", Set: Investigate,
+	Description: "Ranks templates by episodes × spread × growth, with those inputs, over one or several cases. " +
+		"By default it takes warnings and worse. Do not use as a measure of cost or customer impact.",
+}, runRankPriorities)
+
+type prioritiesArgs struct {
+	filterArgs
+	Labels []string `json:"labels,omitempty" jsonschema:"Several cases"`
+	gapArg
+	limitArg
+}
+
+type prioritiesResult struct {
+	Formula    string `json:"formula"`
+	GapSeconds int    `json:"gap_seconds"`
+	// PatternCount includes those that are not listed.
+	PatternCount int `json:"pattern_count"`
+	analyze.Priorities
+}
+
+func runRankPriorities(ctx context.Context, c *call, args prioritiesArgs) (*prioritiesResult, error) {
+	labels := args.Labels
+	if args.Label != "" || len(labels) == 0 {
+		labels = append(labels, args.Label)
+	}
+	selections, err := c.chooseAll(slices.Compact(slices.Sorted(slices.Values(labels))), args.filterArgs)
+	if err != nil {
+		return nil, err
+	}
+	if args.Severity == "" {
+		c.note("Only warnings and worse are ranked; severity all takes every level.")
+	}
+	subjects := make([]analyze.Subject, len(selections))
+	for i, s := range selections {
+		if subjects[i] = s.subject(); args.Severity == "" {
+			subjects[i].Filter.Levels = []entry.Level{entry.Warn, entry.Error, entry.Fatal}
+		}
+	}
+	seconds, gap := c.gap(args.gapArg)
+	all, err := analyze.Prioritise(ctx, subjects, gap)
+	if err != nil {
+		return nil, err
+	}
+	r := &prioritiesResult{priorityFormula, seconds, len(all.Ranked), all}
+	r.Ranked = firstOf(r.Ranked, c.rowLimit(args.limitArg))
+	c.report(r.Entries, len(r.Ranked), len(r.Ranked) < r.PatternCount)
+	return r, nil
+}
+
+func (r *prioritiesResult) render(c *call) *view.Doc {
+	if r.Entries == 0 {
+		return c.noMatch()
+	}
+	doc := c.headline().Linef(view.Plain, "%s:", counting(r.PatternCount, "pattern", len(r.Ranked)))
+	table := view.NewTable("score", "episodes", "spread", "growth", "earlier", "later", "entries", "level", "template")
+	for _, p := range r.Ranked {
+		text := patternText(p.Pattern)
+		if c.envelope.Scope.Label == "" {
+			text = "(" + strings.Join(p.Labels, ", ") + ") " + text
+		}
+		if p.OneOff {
+			text = "ONE-OFF " + text
+		} else if p.New {
+			text = "NEW " + text
+		}
+		table.Row(levelRow(p.Level), decimal(p.Score), view.Number(p.Episodes), view.Number(p.Spread), decimal(p.Growth),
+			view.Number(p.Earlier), view.Number(p.Later), view.Number(p.Entries), p.Level.String(), text)
+	}
+	doc.Append(table.Doc()).Linef(view.Faint, "%s. The halves meet at %s; episodes have a gap of %d s.", r.Formula, view.Instant(r.Midpoint), r.GapSeconds)
+	return writeUntimed(doc, r.Untimed, "episode")
+}
