@@ -76,6 +76,7 @@ func (a *app) rootCommand() *cobra.Command {
 		a.digestCommand(), a.searchCommand(), a.linesCommand(), a.exportCommand(), a.casesCommand(), a.rmCommand(),
 		a.ledgerCommand(), a.callCommand(), a.mcpCommand(), a.setupCommand(),
 	)
+	root.AddCommand(a.investigateCommands()...)
 	return root
 }
 
