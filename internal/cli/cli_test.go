@@ -31,6 +31,10 @@ func TestScripts(t *testing.T) {
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			// "replace FILE OLD NEW" edits a file's bytes.
+			"replace": func(ts *testscript.TestScript, _ bool, args []string) {
+				ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(strings.ReplaceAll(ts.ReadFile(args[0]), args[1], args[2])), 0o600))
+			},
 			// "exits N ARGS" runs kerf and checks its exact status.
 			"exits": func(ts *testscript.TestScript, _ bool, args []string) {
 				status := "exit status 0"

@@ -11,7 +11,7 @@ const timeLayout = "2006-01-02T15:04:05.000Z"
 // Append adds a record durably. An answer quotes its own id, so describe is told the id and
 // returns the call; it runs under the lock. Append takes no context: a cancelled call is evidence too.
 func (l *Ledger) Append(describe func(ID) Call) error {
-	err := l.read(func(db *database) error { return l.appendTo(db, describe) })
+	err := l.withDatabase(func(db *database) error { return l.appendTo(db, describe) })
 	if err == nil || errors.Is(err, errNewer) {
 		return err
 	}

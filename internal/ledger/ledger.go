@@ -77,8 +77,8 @@ func (l *Ledger) locked(do func() error) error {
 	return errors.Join(do(), lock.Unlock())
 }
 
-// read runs do on the database, under the lock.
-func (l *Ledger) read(do func(*database) error) error {
+// withDatabase runs do under the lock.
+func (l *Ledger) withDatabase(do func(*database) error) error {
 	return l.locked(func() error {
 		db, err := l.openDatabase()
 		if err != nil {
@@ -90,7 +90,7 @@ func (l *Ledger) read(do func(*database) error) error {
 
 // Get returns a record as it is stored. Check says whether it can be relied on.
 func (l *Ledger) Get(id ID) (record Record, err error) {
-	err = l.read(func(db *database) error {
+	err = l.withDatabase(func(db *database) error {
 		for record, err = range db.records("WHERE id = ?", id) {
 			return err
 		}
@@ -110,7 +110,7 @@ func (l *Ledger) Get(id ID) (record Record, err error) {
 
 // Latest returns the last count records, oldest first.
 func (l *Ledger) Latest(count int) (latest []Record, err error) {
-	err = l.read(func(db *database) error {
+	err = l.withDatabase(func(db *database) error {
 		for record, err := range db.records("WHERE id IN (SELECT id FROM records ORDER BY id DESC LIMIT ?)", count) {
 			if err != nil {
 				return err
@@ -139,11 +139,11 @@ func (l *Ledger) Check(record Record) error {
 
 // Head returns the signed end of the chain. Its ID is 0 if nothing is recorded.
 func (l *Ledger) Head() (head Head, err error) {
-	err = l.locked(func() error {
+	err = l.withDatabase(func(db *database) error {
 		switch a, err := l.readAnchor(); {
 		case err != nil:
 			return err
-		case a.unborn:
+		case a.unborn && db.version == 0:
 			head = genesis
 		case a.badKey != "":
 			return fmt.Errorf("%w: %s", ErrBroken, a.badKey)
