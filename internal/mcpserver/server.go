@@ -26,7 +26,7 @@ type Options struct {
 	Sets  []tools.Set
 }
 
-// New returns a server with the tools of the chosen sets.
+// New returns a server with the tools of the chosen sets, and the prompts and resources that go with them.
 func New(toolbox *tools.Toolbox, options Options) *mcp.Server {
 	server := mcp.NewServer(
 		&mcp.Implementation{Name: "kerf", Title: "Kerf", Version: version.Number},
@@ -36,6 +36,10 @@ func New(toolbox *tools.Toolbox, options Options) *mcp.Server {
 		if slices.Contains(options.Sets, tool.Set) {
 			server.AddTool(declare(tool), handler(toolbox, options.Roots))
 		}
+	}
+	if slices.Contains(options.Sets, tools.Investigate) {
+		addPrompts(server)
+		addResources(server, toolbox)
 	}
 	return server
 }

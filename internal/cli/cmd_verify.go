@@ -1,0 +1,68 @@
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"kerf/internal/tools"
+)
+
+func (a *app) verifyCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "verify FILE",
+		Short: "Check an answer's numbers against the evidence that it cites",
+		Long: "Checks that each [E-n] in a text or Markdown file exists, and that each number stands in the result\n" +
+			"cited beside it. FILE may be - for standard input. The exit status is 1 if the check fails.",
+		Args: operands(1, 1),
+		RunE: func(cmd *cobra.Command, file []string) error { return a.verifyAnswer(cmd.Context(), file[0]) },
+	}
+}
+
+func (a *app) verifyAnswer(ctx context.Context, path string) error {
+	text, err := readAnswer(ctx, path)
+	if err != nil {
+		return err
+	}
+	args, err := json.Marshal(map[string]string{"answer": text})
+	if err != nil {
+		return err
+	}
+	reply, err := a.toolbox.Call(ctx, tools.Caller{Face: tools.Shell}, "verify_answer", args)
+	if err != nil {
+		return err
+	}
+	if err := a.print(reply.Envelope, reply.Text); err != nil {
+		return err
+	}
+	if !reply.Envelope.Result.(*tools.AnswerCheck).OK {
+		return errCheckFailed
+	}
+	return nil
+}
+
+// readAnswer reads one byte past the limit, for the tool to refuse.
+func readAnswer(ctx context.Context, path string) (string, error) {
+	file := os.Stdin
+	if path != "-" {
+		opened, err := os.Open(path)
+		if err != nil {
+			return "", err
+		}
+		defer opened.Close()
+		file = opened
+	}
+	decoded := transform.NewReader(interruptible(ctx, file), unicode.BOMOverride(transform.Nop))
+	text, err := io.ReadAll(io.LimitReader(decoded, tools.MaxAnswerBytes+1))
+	if strings.ContainsRune(string(text), 0) {
+		return "", fmt.Errorf("%s is not text; save the answer as text or Markdown in UTF-8", path)
+	}
+	return string(text), err
+}

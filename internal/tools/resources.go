@@ -1,0 +1,102 @@
+package tools
+
+import (
+	_ "embed"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+
+	"kerf/internal/ledger"
+	"kerf/internal/ownership"
+	"kerf/internal/redact"
+)
+
+// A Resource is something to read that takes no arguments, and leaves no evidence.
+type Resource struct {
+	// URI is a template if it has a part in braces.
+	URI, Name, Description, MIMEType string
+
+	// read is given what follows the URI's fixed part.
+	read func(t *Toolbox, rest string) (string, error)
+}
+
+// ErrNoResource is wrapped by the error for a URI that names nothing.
+var ErrNoResource = errors.New("no such resource")
+
+//go:embed tables.md
+var tablesText string
+
+// Resources go with the Investigate set.
+var Resources = []Resource{
+	{"schema://tables", "tables", "How cases are stored, and the fields that tools filter and group by.", "text/markdown",
+		func(*Toolbox, string) (string, error) { return tablesText, nil }},
+	{"ownership://mapping", "ownership", "The teams, and the components, services and paths that each owns.", "application/json",
+		(*Toolbox).readMapping},
+	{"evidence://{id}", "evidence", "The record of one tool call, by an id such as E-12.", "application/json",
+		(*Toolbox).readEvidence},
+}
+
+// Read returns the text of a resource, with its secrets masked.
+func (t *Toolbox) Read(uri string) (string, error) {
+	for _, resource := range Resources {
+		fixed, _, isTemplate := strings.Cut(resource.URI, "{")
+		if rest, ok := strings.CutPrefix(uri, fixed); ok && (isTemplate || rest == "") {
+			text, err := resource.read(t, rest)
+			if err != nil {
+				return "", maskedError{err}
+			}
+			return text, nil
+		}
+	}
+	return "", ErrNoResource
+}
+
+func (t *Toolbox) readMapping(string) (string, error) {
+	mapping, err := (&call{Toolbox: t}).mapping("")
+	if err != nil {
+		return "", err
+	}
+	shown := struct {
+		Teams []ownership.Team `json:"teams"`
+		Note  string           `json:"note"`
+	}{mapping.Teams(), "All the patterns of a rule must match. Of several rules, the one with the most characters other than wildcards wins."}
+	if mapping == nil {
+		shown.Teams, shown.Note = []ownership.Team{}, "There is no mapping. Set KERF_OWNERSHIP to a CSV file with the columns component and team."
+	}
+	redact.Value(&shown)
+	return jsonText(shown)
+}
+
+// readEvidence masks nothing more: a record was masked before it was stored.
+func (t *Toolbox) readEvidence(cited string) (string, error) {
+	id, err := ledger.ParseID(cited)
+	if err != nil {
+		return "", fmt.Errorf("%w: %w", ErrNoResource, err)
+	}
+	record, err := t.ledger.Get(id)
+	if errors.Is(err, ledger.ErrNoRecord) {
+		return "", fmt.Errorf("%w: %w", ErrNoResource, err)
+	} else if err != nil {
+		return "", err
+	}
+	if err := t.ledger.Check(record); err != nil {
+		return "", err
+	}
+	return jsonText(struct {
+		Notice    string          `json:"notice"`
+		ID        ledger.ID       `json:"evidence_id"`
+		Time      string          `json:"time"`
+		Tool      string          `json:"tool"`
+		Arguments json.RawMessage `json:"arguments,omitempty"`
+		Envelope  json.RawMessage `json:"envelope,omitempty"`
+		Error     string          `json:"error,omitempty"`
+		Hash      string          `json:"hash"`
+	}{strings.TrimSpace(untrustedNotice), id, record.Time, record.Tool, []byte(record.Arguments), []byte(record.Envelope), record.Error, record.Hash})
+}
+
+func jsonText(value any) (string, error) {
+	var text strings.Builder
+	err := NewJSONEncoder(&text).Encode(value)
+	return text.String(), err
+}

@@ -1,0 +1,102 @@
+package tools
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"kerf/internal/answer"
+	"kerf/internal/ledger"
+	"kerf/internal/redact"
+	"kerf/internal/view"
+)
+
+// shownFindings is how many faults, and how many remarks, the text of a check lists.
+const shownFindings = 30
+
+var verifyAnswer = define(Tool{
+	Name: "verify_answer", Title: "Verify an answer", Set: Investigate, Volatile: true,
+	Description: "Checks that each [E-n] in an answer exists and each number stands in the result cited beside it, " +
+		"and says what to mend. At most 64 KiB. Do not use for judging whether a conclusion is right.",
+}, runVerifyAnswer)
+
+type verifyAnswerArgs struct {
+	Answer string `json:"answer"`
+}
+
+// An AnswerCheck is the result of verify_answer.
+type AnswerCheck struct{ answer.Verdict }
+
+// repeaters are the tools whose results repeat an answer or other records. If they were evidence,
+// a made-up number could be checked once and then cited.
+var repeaters = []string{"verify_answer", "generate_report", "get_evidence"}
+
+func runVerifyAnswer(ctx context.Context, c *call, args verifyAnswerArgs) (*AnswerCheck, error) {
+	checked, verdict, err := c.checkAnswer(ctx, args.Answer)
+	if err != nil {
+		return nil, err
+	}
+	if checked != args.Answer {
+		c.note("The answer was checked with its secrets masked, and positions are in the masked text.")
+	}
+	return &AnswerCheck{*verdict}, nil
+}
+
+// checkAnswer masks first, since a secret that is quoted alone, as a number, would not be known for one.
+func (c *call) checkAnswer(ctx context.Context, text string) (checked string, verdict *answer.Verdict, err error) {
+	if len(text) <= answer.MaxBytes {
+		text = redact.Secrets(text)
+	}
+	verdict, err = answer.Check(ctx, text, c.citedRecord)
+	return text, verdict, err
+}
+
+// citedRecord is the ledger as an answer.Lookup.
+func (t *Toolbox) citedRecord(cited string) (*answer.Record, error) {
+	id, err := ledger.ParseID(cited)
+	if err != nil {
+		return nil, nil //nolint:nilerr // No record has so long an id.
+	}
+	record, err := t.ledger.Get(id)
+	if errors.Is(err, ledger.ErrNoRecord) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	found := &answer.Record{ID: cited, Tool: record.Tool, Arguments: []byte(record.Arguments), Envelope: []byte(record.Envelope)}
+	switch err := t.ledger.Check(record); {
+	case errors.Is(err, ledger.ErrBroken):
+		found.Unusable = "fails its hash or signature (run kerf ledger verify)"
+	case err != nil:
+		return nil, err
+	case record.Error != "":
+		found.Unusable = "is of a call that failed"
+	case slices.Contains(repeaters, record.Tool):
+		found.Unusable = "is of " + record.Tool + ", which only repeats what it is given"
+	}
+	return found, nil
+}
+
+func (r *AnswerCheck) render(*call) *view.Doc {
+	doc, style := &view.Doc{}, view.Bad
+	if r.OK {
+		style = view.Good
+	}
+	doc.Linef(style, "%s", r.Headline())
+	faults, remarks := r.Findings()
+	writeFindings(doc, "Mend these: copy the number from a result and cite that result as [E-n] in the same sentence, or remove it.", faults)
+	writeFindings(doc, "Also:", remarks)
+	return doc
+}
+
+func writeFindings(doc *view.Doc, heading string, findings []string) {
+	if len(findings) > 0 {
+		doc.Linef(view.Heading, "%s", heading)
+	}
+	for _, finding := range findings[:min(len(findings), shownFindings)] {
+		doc.Linef(view.Plain, "  %s", finding)
+	}
+	if more := len(findings) - shownFindings; more > 0 {
+		doc.Linef(view.Faint, "  and %d more, which the JSON lists", more)
+	}
+}
