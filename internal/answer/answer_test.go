@@ -76,7 +76,7 @@ func TestOnlyTheResultSupports(t *testing.T) {
 func TestTimesAndNamesAreWhole(t *testing.T) {
 	wantMarks(t,
 		"from 2026-03-14 09:00:02 to 09:20 UTC, 9:00-9:20 am, on 14 March 2026 or Mar 14 or 2026-03-14T09:00:02.852Z [E-1]",
-		"2026-03-15 [UNSUPPORTED], 09:21 [UNSUPPORTED], 9:20 pm [UNSUPPORTED], March 15 [UNSUPPORTED], 2026-03-13 09:20 [UNSUPPORTED] [E-1]",
+		"2026-03-15 [UNSUPPORTED] or 09:21 [UNSUPPORTED], 9:20 pm [UNSUPPORTED], March 15 [UNSUPPORTED] or 2026-03-13 09:20 [UNSUPPORTED] [E-1]",
 		"node-17 and 10.0.4.29, not node-1 [UNSUPPORTED] or 10.0.4.2 [UNSUPPORTED] [E-1]",
 		"14 [UNSUPPORTED] [E-1]", "17 [UNSUPPORTED] [E-1]", "29 [UNSUPPORTED] [E-1]", "8080 [UNSUPPORTED] [E-1]", "4.12 [UNSUPPORTED] [E-2]",
 	)
