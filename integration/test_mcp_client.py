@@ -6,7 +6,7 @@ import pathlib
 
 import anyio
 import pytest
-from mcp import Client, StdioServerParameters
+from mcp import Client, MCPError, StdioServerParameters
 
 pytestmark = pytest.mark.anyio
 
@@ -39,6 +39,34 @@ async def test_digest_then_drill_down(connect, examples):
 
         lines = text(await client.call_tool("log_get_lines", {"params": {"severity": "fatal", "dataset": "default"}}))
         assert "database check failed" in lines
+
+
+async def test_prompt_to_checked_report(connect, examples, env):
+    env["KERF_OWNERSHIP"] = str(examples / "owners.csv")
+    async with connect() as client:
+        prompts = {prompt.name for prompt in (await client.list_prompts()).prompts}
+        assert prompts == {"engineer_investigation", "lead_review", "manager_priorities"}
+        assert "## Observed" in (await client.get_prompt("lead_review")).messages[0].content.text
+
+        await client.call_tool("log_ingest", {"file_path": str(examples / "checkout.log")})
+        found = json.loads(text(await client.call_tool("search_logs", {"query": "too many clients", "format": "json"})))
+        cited, count = found["evidence_id"], found["total_matches"]
+        true, false = (f"{n} entries say so [{cited}]." for n in (count, count + 9000))
+        assert "Passed." in text(await client.call_tool("verify_answer", {"answer": true}))
+        assert "is unsupported" in text(await client.call_tool("verify_answer", {"answer": false}))
+        report = json.loads(text(await client.call_tool("generate_report", {"title": "Pool", "answer": false, "format": "json"})))
+        assert f"{count + 9000} [UNSUPPORTED]" in pathlib.Path(report["result"]["path"]).read_text()
+
+        async def read(uri):
+            return (await client.read_resource(uri)).contents[0].text
+
+        assert {str(r.uri) for r in (await client.list_resources()).resources} == {"schema://tables", "ownership://mapping"}
+        assert [t.uri_template for t in (await client.list_resource_templates()).resource_templates] == ["evidence://{id}"]
+        assert "latency_ms" in await read("schema://tables")
+        assert json.loads(await read("ownership://mapping"))["teams"][0]["name"] == "Storefront"
+        assert json.loads(await read(f"evidence://{cited}"))["envelope"]["total_matches"] == count
+        with pytest.raises(MCPError, match="not found"):
+            await read("evidence://E-900")
 
 
 async def test_mistakes_are_results_and_the_server_goes_on(connect, kerf):

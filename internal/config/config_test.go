@@ -40,3 +40,13 @@ func TestMistakesAreNamed(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestTheOwnershipFile(t *testing.T) {
+	dir := withFile(t, "ownership: teams.csv\n")
+	for variable, want := range map[string]string{"": filepath.Join(dir, "teams.csv"), "mine.yaml": "mine.yaml"} {
+		t.Setenv("KERF_OWNERSHIP", variable)
+		if got, err := Load(); err != nil || got.OwnershipFile() != want {
+			t.Errorf("got %+v, %v", got, err)
+		}
+	}
+}
