@@ -164,8 +164,10 @@ func TestACrashBetweenRecordAndHeadIsNoTampering(t *testing.T) {
 	l := New(t.TempDir()).grow(2)
 	// With a folder in the way of its new head, an append stops just where such a crash would.
 	check(os.Mkdir(l.path(headFile+".new"), folderMode))
-	if l.Append(firing) == nil || l.Append(firing) == nil {
-		t.Fatal("the head was written")
+	for range 2 {
+		if l.Append(firing) == nil {
+			t.Fatal("the head was written")
+		}
 	}
 	l.remove(headFile + ".new")
 	if r := must(l.Verify(t.Context(), Head{})); !r.Intact || r.Records != 4 || r.PastHead != 2 || r.Head.ID != 2 {

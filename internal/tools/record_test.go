@@ -189,3 +189,28 @@ func TestReplayRefusesWhatCannotRunAsItDid(t *testing.T) {
 		}
 	}
 }
+
+func TestEveryToolThatIsNotVolatileReplays(t *testing.T) {
+	b := newBench(t)
+	b.call("log_ingest", arguments{"file_path": "../../examples/build.log"})
+	b.call("log_ingest", arguments{"file_path": "../../examples/checkout.log"})
+	needs := map[string]arguments{
+		"log_ingest":     {"log_text": kilnLog, "label": "shed"},
+		"nearby_events":  {"line": 480},
+		"count_by":       {"group_by": "component"},
+		"team_ownership": {"ownership_path": filepath.Join(t.TempDir(), "teams.csv")},
+	}
+	if err := os.WriteFile(needs["team_ownership"]["ownership_path"].(string), []byte("component,team\nshop.*,tills\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	var replies []Reply
+	for _, tool := range All() {
+		if !tool.Volatile {
+			replies = append(replies, b.call(tool.Name, needs[tool.Name]))
+		}
+	}
+	b.call("log_ingest", arguments{"log_text": kilnLog, "label": "yard"})
+	for _, reply := range replies {
+		b.wantSameReplay(reply)
+	}
+}
