@@ -120,10 +120,10 @@ func (a amount) rounds(truth float64, h hedge) bool {
 			step *= 10
 		}
 	}
-	switch {
-	case h == above:
+	switch h {
+	case above:
 		return near && excess >= 0 && excess < step
-	case h == below:
+	case below:
 		return near && excess <= 0 && -excess < step
 	}
 	return math.Abs(excess) <= step/2*(1+1e-9) && (near || a.unit == percent)

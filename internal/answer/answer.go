@@ -17,6 +17,8 @@ const (
 	MaxBytes = 64 << 10
 	// maxCitations bounds the records that one check holds in memory.
 	maxCitations = 200
+	// maxNumbers bounds the verdict, which is itself recorded.
+	maxNumbers = 2000
 )
 
 // A Record is a tool call that an answer may cite.
@@ -88,12 +90,15 @@ type claim struct {
 	hedge hedge
 	// sign is 1 or -1 if one is written.
 	sign float64
-	// isRate is set before a word such as "times" or "per".
-	isRate bool
-	cites  []string
+	// isRate is set before a word such as "per", and isCount before one such as "entries".
+	isRate, isCount bool
+	cites           []string
 }
 
-var rateWord = regexp.MustCompile(`^ (?:times|each|(?:\pL+ )?per)\b`)
+var (
+	rateWord  = regexp.MustCompile(`^ (?:times|each|(?:\pL+ )?per)\b`)
+	countWord = regexp.MustCompile(`^\** (?:\pL+ )?(?:entries|errors|warnings|failures|episodes|times|nodes|hosts|services|files|requests|users|customers)\b`)
+)
 
 type checker struct {
 	Verdict
@@ -113,6 +118,9 @@ func Check(ctx context.Context, text string, lookup Lookup) (*Verdict, error) {
 	for _, p := range passagesOf(text) {
 		k.MissingBlocks = slices.DeleteFunc(k.MissingBlocks, func(block string) bool { return block == p.block })
 		claims := claimsOf(text, p)
+		if len(k.Numbers)+len(claims) > maxNumbers {
+			return nil, fmt.Errorf("the answer has more than %d numbers; check it in parts", maxNumbers)
+		}
 		for _, id := range p.cites {
 			if err := k.cite(id); err != nil {
 				return nil, err
@@ -144,8 +152,11 @@ func claimsOf(text string, p *passage) []claim {
 		if f.kind == citation {
 			continue
 		}
-		before := text[p.start:f.start]
-		c := claim{f, text[f.start:f.end], hedgeBefore(before), signBefore(before), rateWord.MatchString(text[f.end:]), bySentence[sentenceOf(f)]}
+		before, after := text[p.start:f.start], text[f.end:p.end]
+		c := claim{
+			figure: f, text: text[f.start:f.end], hedge: hedgeBefore(before), sign: signBefore(before), cites: bySentence[sentenceOf(f)],
+			isRate: rateWord.MatchString(after), isCount: countWord.MatchString(after) && !namesPosition(before),
+		}
 		for from := p; from != nil && len(c.cites) == 0; from = from.lead {
 			c.cites = from.cites
 		}

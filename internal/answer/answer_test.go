@@ -61,6 +61,7 @@ func TestQuantities(t *testing.T) {
 		"883-1,200 and 883–1200 and 883-950 [UNSUPPORTED] [E-1]",
 		"-12.5% or down 12.5% but not +12.5% [UNSUPPORTED] [E-2]",
 		"see app.log:96, L96 and app.log:97 [UNSUPPORTED] [E-2]",
+		"96 [UNSUPPORTED] more errors [E-2]", "line 96 has errors [E-2]",
 		// A count is no duration and no share.
 		"down for 883 minutes [UNSUPPORTED] [E-1]", "340% [UNSUPPORTED] [E-2]", "2450 s [UNSUPPORTED] [E-2]",
 	)
@@ -142,7 +143,10 @@ func TestRefusals(t *testing.T) {
 	for i := range maxCitations + 1 {
 		fmt.Fprintf(&many, "E-%d ", i)
 	}
-	for want, text := range map[string]string{"empty": " \n", "64 KiB": strings.Repeat("a", MaxBytes+1), "200 records": many.String()} {
+	for want, text := range map[string]string{
+		"empty": " \n", "64 KiB": strings.Repeat("a", MaxBytes+1),
+		"200 records": many.String(), "2000 numbers": strings.Repeat("1 ", maxNumbers+1),
+	} {
 		if _, err := Check(t.Context(), text, lookup); !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("want %q, got %v", want, err)
 		}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -99,13 +100,25 @@ func (f *facts) addText(text string) {
 		switch found.kind {
 		case Quantity:
 			found.value *= cmp.Or(signBefore(text[:found.start]), 1)
-			f.numbers = append(f.numbers, fact{amount: found.amount})
+			n := fact{amount: found.amount}
+			if namesPosition(text[:found.start]) {
+				n.field = "line"
+			}
+			f.numbers = append(f.numbers, n)
 		case Time:
 			f.times = append(f.times, found.key)
 		case Name:
 			f.addName(found.key)
 		}
 	}
+}
+
+var positionWord = regexp.MustCompile(`(?:\bL|#|\b(?i:line|template|rank) )$`)
+
+// namesPosition reports whether a number after this text is a line or a template's id.
+func namesPosition(before string) bool {
+	const longest = 10
+	return positionWord.MatchString(before[max(0, len(before)-longest):])
 }
 
 // addName also takes an address without its port, and a host without its domain.
@@ -139,7 +152,7 @@ func (f *facts) holds(c claim) bool {
 		return slices.ContainsFunc(f.times, func(t string) bool { return strings.Contains(t, c.key) })
 	}
 	return c.step <= 1 && slices.ContainsFunc(f.numbers, func(n fact) bool {
-		return equal(c.value, max(n.value, -n.value)) && c.sign*n.value >= 0 && n.fits(c.unit)
+		return equal(c.value, max(n.value, -n.value)) && c.sign*n.value >= 0 && n.fits(c.unit) && (!c.isCount || !n.isPosition())
 	})
 }
 
@@ -155,8 +168,8 @@ func (n fact) isCount() bool {
 		slices.Contains([]string{"total", "count", "severe", "fatal", "error", "warn", "info", "debug"}, n.field)
 }
 
-// isPosition is true of numbers that measure nothing, and so cannot be rounded.
+// isPosition is true of numbers that measure nothing, and so support no count and no rounding.
 func (n fact) isPosition() bool {
 	last := n.field[strings.LastIndex(n.field, "_")+1:]
-	return slices.Contains([]string{"id", "line", "offset", "status", "generation", "rank"}, last)
+	return slices.Contains([]string{"id", "line", "offset", "generation", "rank"}, last)
 }

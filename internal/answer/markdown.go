@@ -10,7 +10,7 @@ var (
 	active   = regexp.MustCompile("<[^\\s*]|!\\[|\\]\\(|```|~~~")
 	codeSpan = regexp.MustCompile("`[^`]+`")
 	// definition could turn every "[E-3]" into a link.
-	definition  = regexp.MustCompile(`^[\s>*+\-\d.)]*\[`)
+	definition  = regexp.MustCompile(`^(?:[\s>]|(?:[*+-]|\d+[.)])\s)*\[`)
 	punctuation = regexp.MustCompile("[\\\\`*_\\[\\]#|~$!]")
 	backticks   = regexp.MustCompile("`+")
 

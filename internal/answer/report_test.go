@@ -22,6 +22,7 @@ func TestAReportMarksFaultsAndListsItsEvidence(t *testing.T) {
 func TestQuotedTextStaysText(t *testing.T) {
 	for text, want := range map[string]string{
 		"**bold**, `took <*> ms`, a < b [E-1]":   "**bold**, `took <*> ms`, a < b [E-1]",
+		"- 300 [UNCITED] nodes":                  "- 300 [UNCITED] nodes",
 		"<<script>x</script>":                    "&lt;&lt;script>x&lt;/script>",
 		"![a](//example.test/a.png) [b](c)":      "!&#91;a]&#40;//example.test/a.png) [b]&#40;c)",
 		"| `a | <img src=x>` |":                  `| a \| &lt;img src=x> |`,

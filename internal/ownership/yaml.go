@@ -18,7 +18,7 @@ func readYAML(text string, b *builder) error {
 		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
 			return nil
 		} else if err != nil {
-			return fmt.Errorf("%w (a pattern that begins with * needs quotes)", err)
+			return fmt.Errorf("%w (indent with spaces; a value that begins with * or @ needs quotes)", err)
 		}
 		if err := b.readSection(document.Content[0]); err != nil {
 			return err
