@@ -91,7 +91,7 @@ func TestDerivedNumbers(t *testing.T) {
 		"40,211 and 1,200 make 41,411 [derived], differ by 39,011 [derived], or 33.5x [derived] [E-1]",
 		"from 09:00 to 09:12:30, or 12m30s [derived] [E-1, E-2]",
 		// The operands are in the record, but not in the answer.
-		"41,411 [UNSUPPORTED] [E-1]", "40,211 and 1,200 [E-1]\n\n41,411 [UNSUPPORTED] [E-1]",
+		"883 and 883, so 0 [UNSUPPORTED] [E-1]", "41,411 [UNSUPPORTED] [E-1]", "40,211 and 1,200 [E-1]\n\n41,411 [UNSUPPORTED] [E-1]",
 	)
 }
 

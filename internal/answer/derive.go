@@ -84,7 +84,7 @@ func combine(c, a, b claim) string {
 		form    string
 	}{
 		{alike, a.in(c.unit) + b.in(c.unit), "%s + %s"},
-		{alike, a.in(c.unit) - b.in(c.unit), "the difference of %s and %s"},
+		{alike && ratio != 1, a.in(c.unit) - b.in(c.unit), "the difference of %s and %s"},
 		{c.unit == times || c.unit == unit{} && (c.step < 1 || c.isRate), ratio, "%s / %s"},
 		{c.unit == percent, 100 * ratio, "%s as a share of %s"},
 		{c.unit == percent && c.sign*(ratio-1) >= 0, 100 * (ratio - 1), "the change to %s from %s"},

@@ -1,6 +1,7 @@
 package mcpserver
 
 import (
+	"regexp"
 	"strings"
 	"testing"
 
@@ -9,7 +10,7 @@ import (
 	"kerf/internal/tools"
 )
 
-func TestPromptsAskForFourBlocks(t *testing.T) {
+func TestPromptsAskForFourBlocksAndNameRealTools(t *testing.T) {
 	session := connect(t, t.TempDir(), tools.Sets...)
 	for _, name := range []string{"engineer_investigation", "lead_review", "manager_priorities"} {
 		got := must(session.GetPrompt(t.Context(), &mcp.GetPromptParams{Name: name, Arguments: map[string]string{"question": "Why so cold?", "label": "kiln"}}))
@@ -17,6 +18,11 @@ func TestPromptsAskForFourBlocks(t *testing.T) {
 		for _, want := range []string{"Why so cold?", `"kiln"`, "## Observed", "## Hypotheses", "## Recommended checks", "## Unknown", "verify_answer"} {
 			if !strings.Contains(text, want) {
 				t.Errorf("%s lacks %q", name, want)
+			}
+		}
+		for _, tool := range regexp.MustCompile(`\w+_\w+`).FindAllString(text, -1) {
+			if _, err := tools.Named(tool); err != nil {
+				t.Errorf("%s: %v", name, err)
 			}
 		}
 	}
