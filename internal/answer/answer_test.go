@@ -17,7 +17,7 @@ var records = map[string]*Record{
 		"total_matches": 51868, "returned": 2, "coverage": {"files_read": 883},
 		"result": {"groups": [{"name": "node-17", "entries": 40211, "share_pct": 77.53}, {"name": "10.0.4.29:8080", "entries": 1200}]}}`)},
 	"E-2": {Tool: "search_logs", Envelope: []byte(`{"at_least": 340, "result": {
-		"latency_ms": {"p95": 2450}, "change_pct": -12.5, "gap_seconds": 300,
+		"latency_ms": {"p95": 2450}, "change_pct": -12.5, "gap_seconds": 300, "levels": {"fatal": 31, "error": 23},
 		"entries": [{"line": 96, "time": "2026-03-14T09:12:30Z", "text": "<img src=x> timeout=45 on v4.12.0, disk 91% full ` + "```" + `"}]}}`)},
 	"E-3": {Tool: "verify_answer", Envelope: []byte(`{"result": {"n": 999}}`), Unusable: "only repeats"},
 }
@@ -61,7 +61,7 @@ func TestQuantities(t *testing.T) {
 		"883-1,200 and 883–1200 and 883-950 [UNSUPPORTED] [E-1]",
 		"-12.5% or down 12.5% but not +12.5% [UNSUPPORTED] [E-2]",
 		"see app.log:96, L96 and app.log:97 [UNSUPPORTED] [E-2]",
-		"96 [UNSUPPORTED] more errors [E-2]", "line 96 has errors [E-2]",
+		"96 [UNSUPPORTED] more errors [E-2]", "line 96 has errors [E-2]", "54 severe [E-2]",
 		// A count is no duration and no share.
 		"down for 883 minutes [UNSUPPORTED] [E-1]", "340% [UNSUPPORTED] [E-2]", "2450 s [UNSUPPORTED] [E-2]",
 	)

@@ -85,6 +85,11 @@ func (f *facts) add(field string, u unit, value any) {
 			f.add(field, u, item)
 		}
 	case map[string]any:
+		if field == "levels" { // The text of a result shows this sum, and its JSON only the parts.
+			fatal, _ := value["fatal"].(float64)
+			errors, _ := value["error"].(float64)
+			f.add("severe", u, fatal+errors)
+		}
 		for _, key := range slices.Sorted(maps.Keys(value)) {
 			if key != "label" {
 				f.add(key, cmp.Or(units[key[strings.LastIndex(key, "_")+1:]], u), value[key])
