@@ -10,8 +10,12 @@ import (
 	"kerf/internal/query"
 )
 
-// minSurprise is what chance would give less than one time in a thousand.
-const minSurprise = 3
+const (
+	// minSurprise is what chance would give less than one time in a thousand.
+	minSurprise = 3
+	// A place with this much of all traffic has templates to itself as a matter of course.
+	dominantShare = 0.8
+)
 
 // A Concentration is a template that is confined to one node or service.
 type Concentration struct {
@@ -88,8 +92,8 @@ func Concentrated(ctx context.Context, s Subject, rule Confinement) (Concentrati
 			continue
 		}
 		share, expected := float64(here.Entries)/float64(all.Entries), float64(trafficOf[here.Keys[1]])/float64(allTraffic)
-		// A place with that much of all traffic is expected to have that much of any template.
-		if 100*float64(here.Entries) < rule.MinSharePct*float64(all.Entries) || 100*expected >= rule.MinSharePct {
+		othersHalved := 1-share <= (1-expected)/2
+		if 100*float64(here.Entries) < rule.MinSharePct*float64(all.Entries) || !othersHalved || expected >= dominantShare {
 			continue
 		}
 		if score := surprise(all.Entries, share, expected); score >= minSurprise {

@@ -1,6 +1,9 @@
 package parse
 
-import "bytes"
+import (
+	"bytes"
+	"slices"
+)
 
 // readDetails fills the HTTP status, latency and request id that a text message mentions and
 // its header did not give.
@@ -67,18 +70,31 @@ func (p *Parser) readPairs(message []byte) {
 
 // readTook finds the latency in "took 12ms" and "in 12 ms".
 func (h *header) readTook(message []byte) {
-	unit := bytes.Index(message, []byte("ms"))
-	if unit < 0 || isWord(byteAt(message, unit+len("ms"))) {
-		return
+	for end := 0; !h.hasLatency; {
+		n := bytes.Index(message[end:], []byte("ms"))
+		if n < 0 {
+			return
+		}
+		before := bytes.TrimSuffix(message[:end+n], []byte{' '})
+		if end += n + len("ms"); len(before) == 0 || !isDigit(before[len(before)-1]) || isWord(byteAt(message, end)) {
+			continue
+		}
+		start := bytes.LastIndexByte(before, ' ') + 1
+		lead := before[max(0, start-clauseBytes):start]
+		if bytes.HasSuffix(lead, []byte("took ")) || bytes.HasSuffix(lead, []byte(" in ")) && (h.status != 0 || tellsOfThePast(lead)) {
+			h.setLatency(before[start:], 1)
+		}
 	}
-	before := bytes.TrimSuffix(message[:unit], []byte{' '})
-	start := bytes.LastIndexByte(before, ' ') + 1
-	lead := before[:start]
-	// "retrying in 500 ms" is a plan, so "in" counts only after a verb in the past or a status.
-	if bytes.HasSuffix(lead, []byte("took ")) || bytes.HasSuffix(lead, []byte("ed in ")) ||
-		h.status != 0 && bytes.HasSuffix(lead, []byte(" in ")) {
-		h.setLatency(before[start:], 1)
-	}
+}
+
+// clauseBytes is how far before a duration its verb is looked for.
+const clauseBytes = 80
+
+// tellsOfThePast tells "placed 5 items in " from a plan, such as "failed, retrying in ".
+func tellsOfThePast(lead []byte) bool {
+	verb := bytes.LastIndex(lead, []byte("ed "))
+	return verb >= 0 && !bytes.ContainsAny(lead[verb:], ",;.:") &&
+		!slices.ContainsFunc([]string{"ing ", "retry", "again", "will "}, func(plan string) bool { return bytes.Contains(lead[verb:], []byte(plan)) })
 }
 
 // setDetail sets a request id, a status or a latency, unless the header has one.

@@ -10,7 +10,7 @@ import (
 	"kerf/internal/view"
 )
 
-const usualMinSharePct, usualMinEntries = 80, 3
+const usualMinSharePct, usualMinEntries = 60, 3
 
 var concentrationAnomalies = define(Tool{
 	Name: "concentration_anomalies", Title: "Patterns confined to one place", Set: Investigate,
@@ -21,7 +21,7 @@ var concentrationAnomalies = define(Tool{
 type concentrationArgs struct {
 	filterArgs
 	By          string `json:"by,omitempty" choices:"node service" jsonschema:"Default node"`
-	MinSharePct int    `json:"min_share_pct,omitempty" jsonschema:"Default 80"`
+	MinSharePct int    `json:"min_share_pct,omitempty" jsonschema:"Default 60"`
 	MinEntries  int    `json:"min_entries,omitempty" jsonschema:"Default 3"`
 	limitArg
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"time"
 
-	"kerf/internal/analyze"
 	"kerf/internal/entry"
 	"kerf/internal/query"
 	"kerf/internal/view"
@@ -64,14 +63,14 @@ func runEpisodes(ctx context.Context, c *call, args episodesArgs) (*episodesResu
 	if err != nil {
 		return nil, err
 	}
-	seconds, gap := c.gap(args.gapArg)
+	gapSeconds, gap := c.gap(args.gapArg)
 	top := c.bounded("top", args.Top, usualRows, mostRows)
 	found, err := s.Episodes(ctx, query.Episodes{Filter: s.filter, Place: cmp.Or(query.Field(args.By), query.Place), Gap: gap, Largest: top})
 	if err != nil {
 		return nil, err
 	}
 	r := &episodesResult{
-		Entries: found.Untimed, Untimed: found.Untimed, GapSeconds: seconds, By: cmp.Or(args.By, "node or service"),
+		Entries: found.Untimed, Untimed: found.Untimed, GapSeconds: gapSeconds, By: cmp.Or(args.By, "node or service"),
 		PlaceCount: len(found.Totals), Largest: []episode{},
 	}
 	for _, total := range found.Totals {
@@ -81,7 +80,7 @@ func runEpisodes(ctx context.Context, c *call, args episodesArgs) (*episodesResu
 	r.Places = firstOf(r.Places, top)
 	for _, e := range found.Largest {
 		e.Place = cmp.Or(e.Place, noValue)
-		r.Largest = append(r.Largest, episode{e, analyze.Round(e.Last.UTC().Sub(e.First.UTC()).Seconds())})
+		r.Largest = append(r.Largest, episode{e, seconds(e.First, e.Last)})
 	}
 	c.report(r.Entries, len(r.Largest), int64(len(r.Largest)) < r.Episodes)
 	return r, nil

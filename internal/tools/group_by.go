@@ -23,22 +23,26 @@ var plainFields = []query.Field{
 	query.Level, query.Component, query.Node, query.Service, query.File, query.Template, query.HTTPStatus, query.RequestID,
 }
 
-// otherFieldNames are what the filter and people call some of them.
-var otherFieldNames = map[string]query.Field{"severity": query.Level, "template_id": query.Template}
+// otherFieldNames are what people call some of them. A structured field of that name comes first.
+var otherFieldNames = map[string]query.Field{
+	"severity": query.Level, "template_id": query.Template, "pattern": query.Template,
+	"status": query.HTTPStatus, "host": query.Node, "hostname": query.Node,
+}
 
 // keyNamed reads a group_by argument. A name that is not Kerf's own must be a field of some entry of the case.
 func (s selection) keyNamed(ctx context.Context, name string, otherChoices ...string) (query.Key, error) {
 	plain := strings.ReplaceAll(strings.ToLower(strings.TrimSpace(name)), " ", "_")
 	if slices.Contains(plainFields, query.Field(plain)) {
 		return query.Key{Field: query.Field(plain)}, nil
-	} else if field, ok := otherFieldNames[plain]; ok {
-		return query.Key{Field: field}, nil
 	}
 	key := query.Key{Field: query.Structured, Name: strings.TrimPrefix(strings.TrimSpace(name), fieldPrefix)}
 	if key.Name != "" && len(key.Name) <= nameBytes {
 		if found, err := s.HasValue(ctx, key); found || err != nil {
 			return key, err
 		}
+	}
+	if field, ok := otherFieldNames[plain]; ok {
+		return query.Key{Field: field}, nil
 	}
 	sample, err := s.Search(ctx, query.Search{
 		Aggregate: query.Aggregate{Filter: query.Filter{Terms: []query.Term{{Phrases: []string{`{"`, " level=", " msg="}}}}}, Limit: usualRows,

@@ -70,7 +70,7 @@ func runNearbyEvents(ctx context.Context, c *call, args nearbyArgs) (*nearbyResu
 	}
 	r.Anchor, r.Levels, r.Entries = s.rowStyle().rows([]entry.Entry{anchor})[0], found.Total.Levels, []nearbyRow{}
 	for _, near := range c.newPage(s.rowStyle(), found, 0).Entries {
-		r.Entries = append(r.Entries, nearbyRow{near, near.Time.UTC().Sub(anchor.Time.UTC()).Seconds()})
+		r.Entries = append(r.Entries, nearbyRow{near, seconds(anchor.Time, near.Time)})
 	}
 	slices.SortFunc(r.Entries, func(a, b nearbyRow) int {
 		return cmp.Or(cmp.Compare(a.Time, b.Time), cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line))
@@ -102,6 +102,8 @@ func entryAt(ctx context.Context, open openCase, pattern string, line int64) (en
 	}
 	return found.Entries[0], nil
 }
+
+func seconds(from, to entry.Time) float64 { return float64(to-from) / 1e6 }
 
 func narrowToSame(filter *query.Filter, anchor entry.Entry, same string) error {
 	switch query.Field(same) {
