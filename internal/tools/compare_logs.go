@@ -37,6 +37,9 @@ type compareResult struct {
 	New          []analyze.Difference `json:"new"`
 	Gone         []analyze.Difference `json:"gone"`
 	Changed      []analyze.Difference `json:"changed"`
+	// A count has changed if it differs by both of these.
+	MinFactor  int `json:"min_factor"`
+	MinEntries int `json:"min_entries"`
 }
 
 type side struct {
@@ -68,6 +71,7 @@ func runCompareLogs(ctx context.Context, c *call, args compareArgs) (*compareRes
 		Before: side{baseline.scope(), found.Before}, After: side{s.scope(), found.After},
 		NewCount: len(found.New), GoneCount: len(found.Gone), ChangedCount: len(found.Changed), Unchanged: found.Unchanged,
 		New: firstOf(found.New, limit), Gone: firstOf(found.Gone, limit), Changed: firstOf(found.Changed, limit),
+		MinFactor: analyze.ChangeFactor, MinEntries: analyze.ChangeEntries,
 	}
 	c.report(found.After, len(r.New)+len(r.Gone)+len(r.Changed), max(r.NewCount, r.GoneCount, r.ChangedCount) > limit)
 	return r, nil
@@ -138,5 +142,5 @@ func (r *compareResult) render(*call) *view.Doc {
 	if r.GoneCount > 0 && (r.Before.Label != r.After.Label || r.Before.Generation != r.After.Generation) {
 		doc.Linef(view.Faint, "The ids of gone templates are the baseline's.")
 	}
-	return doc.Linef(view.Faint, "Changed: another worst level, or a count that differs %d times over and by %d entries or more.", analyze.ChangeFactor, analyze.ChangeEntries)
+	return doc.Linef(view.Faint, "Changed: another worst level, or a count that differs %d times over and by %d entries or more.", r.MinFactor, r.MinEntries)
 }

@@ -113,7 +113,7 @@ func TestSearchEqualsAPlainLoop(t *testing.T) {
 
 func TestNearbyEqualsAPlainLoop(t *testing.T) {
 	forAnyFilter(t, func(tr trial) {
-		anchor := rapid.SampledFrom(withValue(tr.all, "node")).Draw(tr.T, "anchor")
+		anchor := rapid.SampledFrom(withValue(during(tr.all, 1, entry.NoTime), "node")).Draw(tr.T, "anchor")
 		same, window := rapid.SampledFrom([]string{"node", "service", "request_id", "all"}).Draw(tr.T, "same"), rapid.IntRange(1, 1000).Draw(tr.T, "window")
 		want := where(during(tr.all, anchor.Time-entry.Time(window*1e6), anchor.Time+entry.Time(window*1e6)+1), func(e entry.Entry) bool {
 			return map[string]bool{"node": e.Node == anchor.Node, "service": e.Service == anchor.Service, "request_id": e.RequestID == anchor.RequestID, "all": true}[same]

@@ -5,7 +5,6 @@ import (
 	"database/sql"
 	"fmt"
 	"slices"
-	"strings"
 
 	"kerf/internal/entry"
 	"kerf/internal/query"
@@ -57,48 +56,43 @@ func (e *Engine) aggregateSQL(s *statement, q query.Aggregate, blocks blockList)
 		}
 	}
 	columns := list(keys, "", func(key query.Key) string { return e.keyValue(s, key) + " AS " + keyName(key) + ", " })
-	text := fmt.Sprintf(`WITH cells AS (
+	parts, limits, each := "SELECT 0 AS part, []::VARCHAR[] AS keys, * FROM cells", "", ""
+	for i, grouping := range q.Groupings {
+		texts := list(grouping.By, ", ", func(key query.Key) string { return keyText(keyName(key)) })
+		parts += fmt.Sprintf("\nUNION ALL SELECT %d, [%s], * FROM cells", i+1, texts)
+		if grouping.Valued {
+			parts += " WHERE " + keyName(grouping.By[len(grouping.By)-1]) + "::VARCHAR <> ''"
+		}
+		if grouping.Limit > 0 {
+			limits += fmt.Sprintf(" WHEN %d THEN %d", i+1, grouping.Limit)
+		}
+		if grouping.ForEach {
+			each += fmt.Sprintf(", CASE WHEN part = %d THEN keys[1] END", i+1)
+		}
+	}
+	if limits != "" {
+		limits = fmt.Sprintf("\nQUALIFY row_number() OVER (PARTITION BY part%s ORDER BY entries DESC, keys) <= CASE part%s ELSE groups END", each, limits)
+	}
+	return fmt.Sprintf(`WITH cells AS (
 SELECT %slevel, count(*) AS n, count(time) AS with_time, min(time) AS earliest, max(time) AS latest
 %s
-GROUP BY ALL)
-SELECT 0 AS part, 1 AS groups, []::VARCHAR[] AS keys, %s FROM cells`, columns, e.from(s, q.Filter, blocks), measures(q.Distinct))
-	for i, grouping := range q.Groupings {
-		text += "\nUNION ALL " + groupingSQL(i+1, grouping, q.Distinct)
-	}
-	return text + "\nORDER BY part, entries DESC, keys"
-}
-
-func groupingSQL(part int, grouping query.Grouping, distinct []query.Key) string {
-	texts := make([]string, len(grouping.By))
-	for i, key := range grouping.By {
-		texts[i] = keyText(keyName(key))
-	}
-	keys := "[" + strings.Join(texts, ", ") + "]"
-	text := fmt.Sprintf("SELECT %d, count(*) OVER (), %s AS keys, %s FROM cells", part, keys, measures(distinct))
-	if grouping.Valued {
-		text += " WHERE " + texts[len(texts)-1] + " <> ''"
-	}
-	text += " GROUP BY keys"
-	switch {
-	case grouping.Limit == 0:
-		return text
-	case grouping.ForEach:
-		return fmt.Sprintf("%s QUALIFY row_number() OVER (PARTITION BY keys[1] ORDER BY entries DESC, keys) <= %d", text, grouping.Limit)
-	}
-	return fmt.Sprintf("(%s ORDER BY entries DESC, keys LIMIT %d)", text, grouping.Limit)
+GROUP BY ALL
+), parts AS (
+%s)
+SELECT part, count(*) OVER (PARTITION BY part) AS groups, keys, %s
+FROM parts GROUP BY part, keys%s
+ORDER BY part, entries DESC, keys`, columns, e.from(s, q.Filter, blocks), parts, measures(q.Distinct), limits)
 }
 
 // measures and measureTargets list a Group's columns in the same order.
 func measures(distinct []query.Key) string {
-	sum := func(what, name string) string { return fmt.Sprintf(`coalesce(%s, 0)::BIGINT AS "%s"`, what, name) }
-	columns := []string{sum("sum(n)", "entries"), sum("sum(with_time)", "timed"), "min(earliest) AS first", "max(latest) AS last"}
-	for _, level := range entry.Levels {
-		columns = append(columns, sum("sum(n) FILTER (level = "+levelLiteral(level)+")", level.String()))
-	}
-	for _, key := range distinct {
-		columns = append(columns, fmt.Sprintf("count(DISTINCT nullif(%s, '')) AS %ss", keyText(keyName(key)), key.Field))
-	}
-	return strings.Join(columns, ", ")
+	levels := list(entry.Levels, ", ", func(level entry.Level) string {
+		return fmt.Sprintf(`sum(n * (level = %s)::INT)::BIGINT AS "%s"`, levelLiteral(level), level)
+	})
+	return "sum(n)::BIGINT AS entries, sum(with_time)::BIGINT AS timed, min(earliest) AS first, max(latest) AS last,\n  " + levels +
+		list(distinct, "", func(key query.Key) string {
+			return fmt.Sprintf(", count(DISTINCT nullif(%s::VARCHAR, '')) AS %ss", keyName(key), key.Field)
+		})
 }
 
 func measureTargets(group *query.Group) []any {

@@ -31,7 +31,7 @@ func (e *Engine) keyValue(s *statement, key query.Key) string {
 }
 
 // keyText turns a key's column into the text that a query.Group holds.
-func keyText(column string) string { return "coalesce(CAST(" + column + " AS VARCHAR), '')" }
+func keyText(column string) string { return "coalesce((" + column + ")::VARCHAR, '')" }
 
 var pointerEscapes = strings.NewReplacer("~", "~0", "/", "~1")
 
