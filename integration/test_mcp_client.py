@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import os
 import pathlib
 
 import anyio
@@ -78,6 +79,30 @@ async def test_mistakes_are_results_and_the_server_goes_on(connect, kerf):
         assert bad.is_error
         assert "max_lines must be a whole number" in text(bad)
         assert "No cases yet" in text(await client.call_tool("log_list_sessions"))
+
+
+async def test_a_long_ingest_answers_in_time_and_goes_on(connect, env, tmp_path):
+    env["KERF_PATIENCE"] = "50ms"
+    for name in ("slow", "silent"):
+        os.mkfifo(tmp_path / name)
+    slow = {"file_path": str(tmp_path / "slow")}
+    async with connect() as client:
+        assert "No digest yet" in text(await client.call_tool("log_ingest", slow))
+        assert "No answer yet" in text(await client.call_tool("search_logs", {"query": "probe"}))
+        assert "still ingesting" in text(await client.call_tool("log_list_sessions"))
+
+        (tmp_path / "slow").write_text("2026-03-01 10:00:05 ERROR probe 3 is silent\n")
+        with anyio.fail_after(60):
+            while "No digest yet" in (digest := text(await client.call_tool("log_ingest", slow))):
+                pass
+        assert "probe 3 is silent" in digest
+
+        assert "No digest yet" in text(await client.call_tool("log_ingest", {"file_path": str(tmp_path / "silent")}))
+        drafts = pathlib.Path(env["KERF_HOME"], "drafts")
+        with anyio.fail_after(60):
+            while not list(drafts.iterdir()):
+                await anyio.sleep(0.05)
+    assert not list(drafts.iterdir())
 
 
 async def test_progress_then_cancellation_leaves_nothing(connect, env, tmp_path):

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -35,6 +36,9 @@ func (a *app) mcpCommand() *cobra.Command {
 				return err
 			}
 			defer roots.Close()
+			defer a.toolbox.Close()
+			// On a signal, Run waits for its calls, and they may be waiting for an ingest.
+			context.AfterFunc(cmd.Context(), a.toolbox.Close)
 			err = mcpserver.New(a.toolbox, mcpserver.Options{Roots: roots, Sets: sets}).Run(cmd.Context(), &mcp.StdioTransport{})
 			if cmd.Context().Err() != nil {
 				return nil // A signal is how clients end their servers.

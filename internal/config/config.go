@@ -14,6 +14,7 @@ import (
 	"runtime"
 	"strconv"
 	"strings"
+	"time"
 
 	"go.yaml.in/yaml/v3"
 )
@@ -24,6 +25,9 @@ const DefaultLabel = "default"
 // DefaultBudget is a digest's budget in tokens.
 const DefaultBudget = 2000
 
+// DefaultPatience is well within the minute after which most MCP clients give up on a call.
+const DefaultPatience = 40 * time.Second
+
 // Settings are what a user can set once for every command.
 type Settings struct {
 	// Home is the data folder.
@@ -32,6 +36,9 @@ type Settings struct {
 	Timezone string `yaml:"timezone"`
 	// Roots are the folders that an MCP client may read.
 	Roots []string `yaml:"roots"`
+	// Patience is how long a server's call waits for an ingest before it answers with the
+	// progress. Zero means to the end.
+	Patience time.Duration `yaml:"patience"`
 	// Ownership is the file that maps components, services and paths to teams.
 	Ownership string `yaml:"ownership"`
 	// Dir is the config folder, which holds config.yaml and formats/.
@@ -62,7 +69,7 @@ func (s Settings) OwnershipFile() string {
 
 // Load reads the settings.
 func Load() (Settings, error) {
-	settings := Settings{Budget: DefaultBudget, Dir: os.Getenv("KERF_CONFIG_DIR")}
+	settings := Settings{Budget: DefaultBudget, Patience: DefaultPatience, Dir: os.Getenv("KERF_CONFIG_DIR")}
 	if base, err := os.UserConfigDir(); settings.Dir == "" && err == nil {
 		settings.Dir = filepath.Join(base, "kerf")
 	}
@@ -71,6 +78,9 @@ func Load() (Settings, error) {
 	}
 	if err := settings.readEnvironment(); err != nil {
 		return Settings{}, err
+	}
+	if settings.Patience < 0 {
+		return Settings{}, fmt.Errorf("patience cannot be negative, and is %s", settings.Patience)
 	}
 	home, err := dataFolder(settings.Home)
 	if err != nil {
@@ -124,6 +134,13 @@ func (s *Settings) readEnvironment() error {
 			return fmt.Errorf("KERF_BUDGET must be a whole number of tokens, not %q", text)
 		}
 		s.Budget = budget
+	}
+	if text := os.Getenv("KERF_PATIENCE"); text != "" {
+		patience, err := time.ParseDuration(text)
+		if err != nil {
+			return fmt.Errorf("KERF_PATIENCE must be a time with its unit, such as 40s or 5m, not %q", text)
+		}
+		s.Patience = patience
 	}
 	return nil
 }

@@ -6,11 +6,12 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 )
 
 func withFile(t *testing.T, text string) string {
 	dir := t.TempDir()
-	for _, name := range []string{"KERF_HOME", "KERF_BUDGET", "KERF_TIMEZONE", "KERF_ROOTS"} {
+	for _, name := range []string{"KERF_HOME", "KERF_BUDGET", "KERF_TIMEZONE", "KERF_ROOTS", "KERF_PATIENCE"} {
 		t.Setenv(name, "")
 	}
 	t.Setenv("KERF_CONFIG_DIR", dir)
@@ -38,6 +39,22 @@ func TestMistakesAreNamed(t *testing.T) {
 	t.Setenv("KERF_BUDGET", "lots")
 	if _, err := Load(); !strings.Contains(fmt.Sprint(err), "KERF_BUDGET") {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestPatience(t *testing.T) {
+	withFile(t, "patience: 5m\n")
+	for variable, want := range map[string]time.Duration{"": 5 * time.Minute, "10s": 10 * time.Second, "0": 0} {
+		t.Setenv("KERF_PATIENCE", variable)
+		if got, err := Load(); err != nil || got.Patience != want {
+			t.Errorf("%q gives %+v, %v", variable, got, err)
+		}
+	}
+	for variable, want := range map[string]string{"40": "such as 40s", "-1s": "negative"} {
+		t.Setenv("KERF_PATIENCE", variable)
+		if _, err := Load(); !strings.Contains(fmt.Sprint(err), want) {
+			t.Errorf("%q gives %v", variable, err)
+		}
 	}
 }
 

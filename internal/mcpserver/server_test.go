@@ -24,12 +24,18 @@ func must[T any](value T, err error) T {
 }
 
 func connect(t *testing.T, root string, sets ...tools.Set) *mcp.ClientSession {
+	return connectTo(t, tools.New(config.Settings{Home: t.TempDir(), Budget: config.DefaultBudget}), root, sets...)
+}
+
+func connectTo(t *testing.T, toolbox *tools.Toolbox, root string, sets ...tools.Set) *mcp.ClientSession {
 	roots := must(source.OpenRoots([]string{root}))
-	toolbox := tools.New(config.Settings{Home: t.TempDir(), Budget: config.DefaultBudget})
 	clientEnd, serverEnd := mcp.NewInMemoryTransports()
 	must(New(toolbox, Options{Roots: roots, Sets: sets}).Connect(t.Context(), serverEnd, nil))
 	session := must(mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).Connect(t.Context(), clientEnd, nil))
-	t.Cleanup(func() { _, _ = session.Close(), roots.Close() })
+	t.Cleanup(func() {
+		toolbox.Close()
+		_, _ = session.Close(), roots.Close()
+	})
 	return session
 }
 

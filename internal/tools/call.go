@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"time"
 
 	"kerf/internal/config"
 	"kerf/internal/entry"
@@ -33,6 +34,7 @@ type call struct {
 	caller   Caller
 	tool     Tool
 	args     arguments
+	began    time.Time
 	envelope Envelope
 	log      query.Log
 	// counted is the number of matching entries, for a tool that counts them.
@@ -42,15 +44,16 @@ type call struct {
 	// opened lists the generations that the call has read.
 	opened []pin
 	// replaying is set when the call may read only the generations that are pinned.
-	replaying bool
-	pinned    []pin
+	replaying     bool
+	pinned        []pin
+	recordedNotes []string
 }
 
 const unbounded = math.MaxInt
 
 func newCall(t *Toolbox, caller Caller, tool Tool, args arguments) *call {
 	return &call{
-		Toolbox: t, caller: caller, tool: tool, args: args, maxBytes: unbounded,
+		Toolbox: t, caller: caller, tool: tool, args: args, began: time.Now(), maxBytes: unbounded,
 		envelope: Envelope{Tool: tool.Name, Filters: map[string]any{}},
 	}
 }
@@ -61,12 +64,19 @@ type openCase struct {
 	query.Engine
 }
 
+// open returns an ingestingError for a case that is being ingested. A handler must pass it on.
 func (c *call) open(label string, generation int) (openCase, error) {
-	open := c.store.Open
+	label = cmp.Or(label, config.DefaultLabel)
 	if c.replaying {
-		open = c.openPinned
+		return c.adopt(c.openPinned(label, generation))
 	}
-	g, err := open(cmp.Or(label, config.DefaultLabel), generation)
+	if in := c.ingestions.attend(label); in != nil {
+		return openCase{}, ingestingError{in}
+	}
+	return c.adopt(c.store.Open(label, generation))
+}
+
+func (c *call) adopt(g *store.Generation, err error) (openCase, error) {
 	if err != nil {
 		return openCase{}, err
 	}
@@ -74,12 +84,18 @@ func (c *call) open(label string, generation int) (openCase, error) {
 	return openCase{g, duck.New(g, &c.log)}, nil
 }
 
-// labels lists the stored cases.
+// labels lists the cases, with those that are being ingested for the first time.
 func (c *call) labels() ([]string, error) {
 	if c.replaying {
 		return c.pinnedLabels(), nil
 	}
-	return c.store.Labels()
+	ingesting := c.ingestions.list() // First, so that one that ends meanwhile is in one list or the other.
+	labels, err := c.store.Labels()
+	for _, in := range ingesting {
+		labels = append(labels, in.label)
+	}
+	slices.Sort(labels)
+	return slices.Compact(labels), err
 }
 
 // setScope makes a generation, and these of its gaps, what the result speaks of.

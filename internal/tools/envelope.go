@@ -19,6 +19,9 @@ type Envelope struct {
 	Queries []string       `json:"queries"`
 	Scan    *Scan          `json:"scan,omitempty"`
 
+	// Pending is set when there is no result yet, and Result says how far the case's ingest is.
+	Pending bool `json:"pending,omitempty"`
+
 	// A tool that counts entries sets one of these three. TotalMatches is the whole truth,
 	// AtLeast is a count with gaps in its scope, and Inconclusive is no match with gaps.
 	TotalMatches *int64 `json:"total_matches,omitempty"`

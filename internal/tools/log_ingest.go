@@ -5,16 +5,22 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"kerf/internal/config"
 	"kerf/internal/digest"
 	"kerf/internal/entry"
+	"kerf/internal/source"
 	"kerf/internal/store"
 	"kerf/internal/view"
 )
 
-// bytesPerToken turns a budget into a size.
-const bytesPerToken = 4
+const (
+	// bytesPerToken turns a budget into a size.
+	bytesPerToken = 4
+	// tightBudget is too small to spend any of it on saying that the source was unchanged.
+	tightBudget = 100
+)
 
 var logIngest = define(Tool{
 	Name: "log_ingest", Title: "Digest logs", Set: Core, Writes: true,
@@ -47,7 +53,7 @@ type ingestResult struct {
 
 func (r *ingestResult) render(*call) *view.Doc { return r.Digest.Text }
 
-func runLogIngest(ctx context.Context, c *call, args ingestArgs) (*ingestResult, error) {
+func runLogIngest(ctx context.Context, c *call, args ingestArgs) (result, error) {
 	label, budget := cmp.Or(args.Label, config.DefaultLabel), *cmp.Or(args.Budget, &c.settings.Budget)
 	if err := store.CheckLabel(label); err != nil {
 		return nil, err
@@ -64,7 +70,8 @@ func runLogIngest(ctx context.Context, c *call, args ingestArgs) (*ingestResult,
 		if err != nil {
 			return nil, err
 		}
-		return c.digestOf(ctx, stored.Generation, nil, budget)
+		c.envelope.Notes = c.recordedNotes // They tell how the source was read, and took room from the digest.
+		return c.digestOf(ctx, outcome{generation: stored.Generation}, budget)
 	}
 	inputs, err := c.inputsOf(args)
 	if err != nil {
@@ -74,32 +81,78 @@ func runLogIngest(ctx context.Context, c *call, args ingestArgs) (*ingestResult,
 	if err != nil {
 		return nil, err
 	}
-	var baseline *digest.Case
-	if args.BaselinePath != "" {
-		passing, discard, err := reading.aside(ctx, args.BaselinePath)
-		if err != nil {
-			return nil, fmt.Errorf("baseline: %w", err)
-		}
-		defer discard()
-		if baseline, err = digestCase(passing); err != nil {
-			return nil, err
-		}
-	}
-	generation, unchanged, err := reading.into(ctx, label, inputs)
+	in, started, err := c.startOrJoin(label, newRequest(args, inputs, reading), reading, inputs)
 	if err != nil {
 		return nil, err
 	}
-	c.noteOpened(generation)
-	result, err := c.digestOf(ctx, generation, baseline, budget)
-	if err != nil {
+	defer c.ingestions.leave(in)
+	switch pending, err := c.await(ctx, in); {
+	case err != nil:
 		return nil, err
+	case pending != nil:
+		return pending, nil
+	case in.err != nil:
+		return nil, in.err
+	case !started && reading.hasChanged(inputs, in.generation):
+		c.note("The source has changed since this ingest began; call again to read it anew.")
+	case in.unchanged && budget >= tightBudget:
+		c.note("Unchanged, so not read again.")
 	}
-	result.Unchanged = unchanged
-	return result, nil
+	c.noteOpened(in.generation)
+	return c.digestOf(ctx, in.outcome, budget)
 }
 
-func (c *call) digestOf(ctx context.Context, generation *store.Generation, baseline *digest.Case, budget int) (*ingestResult, error) {
+// A request is equal for two calls that can share one ingestion.
+type request struct {
+	// name is the source, for messages.
+	name                        string
+	paths, text, baseline, zone string
+	year                        int
+}
+
+func newRequest(args ingestArgs, inputs []source.Input, r reading) request {
+	const longestName = 200
+	names := sourceNames(inputs)
+	return request{
+		name: view.Clip(strings.Join(names, ", "), longestName), paths: strings.Join(names, "\x00"),
+		text: *cmp.Or(args.LogText, new("")), baseline: args.BaselinePath, zone: r.options.Zone.String(), year: args.Year,
+	}
+}
+
+// startOrJoin returns the ingestion that answers a request. The caller must leave it.
+func (c *call) startOrJoin(label string, asked request, r reading, inputs []source.Input) (in *ingestion, started bool, err error) {
+	for {
+		if in, started, err = c.ingestions.attendOrStart(label, asked, r, inputs); err != nil || started {
+			return in, started, err
+		}
+		switch done := in.isDone(); {
+		case in.request == asked && (!done || in.err != nil || c.isCurrent(in.generation)):
+			return in, false, nil
+		case !done:
+			c.ingestions.leave(in)
+			return nil, false, fmt.Errorf("case %q is %s. This call has another source, baseline, timezone or year: "+
+				"give it another label, or repeat the first call until it gives its digest", label, in.progress())
+		case in.err != nil:
+			c.note("Before this call, the ingest of %s failed: %v", in.request.name, in.err)
+		}
+		c.ingestions.settle(in)
+		c.ingestions.leave(in)
+	}
+}
+
+// isCurrent is false once another process has replaced or removed the generation.
+func (c *call) isCurrent(g *store.Generation) bool {
+	current, err := c.store.Open(g.Label, 0)
+	return err == nil && current.ID == g.ID
+}
+
+func (c *call) digestOf(ctx context.Context, read outcome, budget int) (*ingestResult, error) {
+	generation := read.generation
 	subject, err := digestCase(generation)
+	var baseline *digest.Case
+	if err == nil && read.baseline != nil {
+		baseline, err = digestCase(read.baseline)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -113,7 +166,7 @@ func (c *call) digestOf(ctx context.Context, generation *store.Generation, basel
 		return nil, err
 	}
 	c.report(generation.Summary.Entries, len(made.Items), made.LeftOut != digest.LeftOut{})
-	return &ingestResult{Label: generation.Label, Summary: generation.Summary, Text: made.Text.String(), Digest: made}, nil
+	return &ingestResult{Label: generation.Label, Summary: generation.Summary, Unchanged: read.unchanged, Text: made.Text.String(), Digest: made}, nil
 }
 
 func digestCase(g *store.Generation) (*digest.Case, error) {

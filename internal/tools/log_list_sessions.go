@@ -23,6 +23,8 @@ type sessionsArgs struct {
 
 type sessionsResult struct {
 	Cases []caseSummary `json:"cases"`
+	// Ingests are those that run, or that failed with nobody told yet.
+	Ingests []ingestProgress `json:"ingests,omitempty"`
 	// Gaps is a page of the one case's gaps.
 	Gaps       []entry.Gap `json:"gaps,omitempty"`
 	NextOffset int         `json:"next_offset,omitempty"`
@@ -56,13 +58,14 @@ func runLogListSessions(_ context.Context, c *call, args sessionsArgs) (*session
 	if args.Label != "" {
 		return describeCase(c, args)
 	}
-	labels, err := c.labels()
+	ingests := c.unfinishedIngests()
+	labels, err := c.store.Labels()
 	if err != nil {
 		return nil, err
 	}
-	result := &sessionsResult{Cases: make([]caseSummary, len(labels))}
+	result := &sessionsResult{Cases: make([]caseSummary, len(labels)), Ingests: ingests}
 	for i, label := range labels {
-		open, err := c.open(label, 0)
+		open, err := c.adopt(c.store.Open(label, 0))
 		if err != nil {
 			result.Cases[i] = caseSummary{Label: label, Error: err.Error()}
 			continue
@@ -71,6 +74,18 @@ func runLogListSessions(_ context.Context, c *call, args sessionsArgs) (*session
 	}
 	c.envelope.Returned = len(labels)
 	return result, nil
+}
+
+func (c *call) unfinishedIngests() (listed []ingestProgress) {
+	for _, in := range c.ingestions.list() {
+		if p := in.progress(); !in.isDone() {
+			listed = append(listed, p)
+		} else if in.err != nil {
+			p.Error = in.err.Error()
+			listed = append(listed, p)
+		}
+	}
+	return listed
 }
 
 func describeCase(c *call, args sessionsArgs) (*sessionsResult, error) {
@@ -91,11 +106,18 @@ func describeCase(c *call, args sessionsArgs) (*sessionsResult, error) {
 
 func (r *sessionsResult) render(c *call) *view.Doc {
 	doc := &view.Doc{}
-	if len(r.Cases) == 0 {
+	if len(r.Cases)+len(r.Ingests) == 0 {
 		return doc.Linef(view.Plain, "No cases yet.")
 	}
 	for _, summary := range r.Cases {
 		summary.write(doc)
+	}
+	for _, p := range r.Ingests {
+		if doc.Add(view.Heading, p.Label); p.Error != "" {
+			doc.Linef(view.Bad, ": the ingest of %s failed: %s", view.Name(p.Source), p.Error)
+		} else {
+			doc.Linef(view.Warning, ": %s", p)
+		}
 	}
 	if len(r.Gaps) > 0 {
 		doc.Linef(view.Warning, "Not read:")

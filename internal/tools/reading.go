@@ -6,7 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
-	"sync"
+	"sync/atomic"
 	"time"
 	_ "time/tzdata" // Windows and small containers have no zone database.
 
@@ -17,14 +17,14 @@ import (
 	"kerf/internal/version"
 )
 
-// progressInterval is also how long an ingest runs before it shows any progress.
-const progressInterval = 250 * time.Millisecond
-
-// A reading ingests sources with one call's options.
+// A reading ingests sources with one call's options. It may outlast the call.
 type reading struct {
-	*call
+	*Toolbox
+	caller  Caller
 	formats *parse.Formats
 	options parse.Options
+	// stage is told what is being read.
+	stage *atomic.Pointer[stage]
 }
 
 func (c *call) newReading(timezone string, year int) (reading, error) {
@@ -36,7 +36,7 @@ func (c *call) newReading(timezone string, year int) (reading, error) {
 		return reading{}, fmt.Errorf("year must be from 1970 to 9999, not %d", year)
 	}
 	formats, err := parse.LoadFormats(c.settings.FormatsDir())
-	return reading{c, formats, parse.Options{Zone: zone, Year: year}}, err
+	return reading{Toolbox: c.Toolbox, caller: c.caller, formats: formats, options: parse.Options{Zone: zone, Year: year}}, err
 }
 
 func parseZone(name string) (*time.Location, error) {
@@ -74,14 +74,14 @@ func (c *call) inputsOf(args ingestArgs) ([]source.Input, error) {
 	}
 	inputs := make([]source.Input, len(paths))
 	for i, path := range paths {
-		inputs[i] = c.inputAt(path)
+		inputs[i] = c.caller.inputAt(path)
 	}
 	return inputs, nil
 }
 
-func (c *call) inputAt(path string) source.Input {
-	if path == "-" && c.caller.Stdin != nil {
-		return source.Input{Name: "stdin", Reader: c.caller.Stdin}
+func (c Caller) inputAt(path string) source.Input {
+	if path == "-" && c.Stdin != nil {
+		return source.Input{Name: "stdin", Reader: c.Stdin}
 	}
 	return source.Input{Path: path}
 }
@@ -93,63 +93,49 @@ func (r reading) into(ctx context.Context, label string, inputs []source.Input) 
 		return nil, false, err
 	}
 	defer draft.Close()
-	if g, err = r.run(ctx, job, draft); err != nil {
+	if g = r.alreadyRead(label, job); g != nil {
+		return g, true, nil
+	}
+	r.stage.Store(&stage{plan: job.Plan})
+	if g, err = ingest.Run(ctx, job, draft); err != nil {
 		return nil, false, err
 	}
 	return g, false, draft.Publish(g, label)
 }
 
-// aside reads a path into a generation that no case holds, and that lasts until discard.
+// aside reads a baseline into a generation that no case holds, and that lasts until discard.
 func (r reading) aside(ctx context.Context, path string) (g *store.Generation, discard func(), err error) {
-	draft, job, err := r.prepare([]source.Input{r.inputAt(path)})
+	draft, job, err := r.prepare([]source.Input{r.caller.inputAt(path)})
 	if err != nil {
 		return nil, nil, err
 	}
-	if g, err = r.run(ctx, job, draft); err != nil {
+	r.stage.Store(&stage{plan: job.Plan, isBaseline: true})
+	if g, err = ingest.Run(ctx, job, draft); err != nil {
 		return nil, nil, errors.Join(err, draft.Close())
 	}
 	return g, func() { _ = draft.Close() }, nil // A later ingest sweeps up what this leaves.
 }
 
 func (r reading) prepare(inputs []source.Input) (*store.Draft, ingest.Job, error) {
-	job := ingest.Job{Formats: r.formats, Parse: r.options, Build: version.Build()}
 	draft, err := r.store.NewDraft()
 	if err != nil {
-		return nil, job, err
+		return nil, ingest.Job{}, err
 	}
-	job.Plan, err = source.Resolve(inputs, source.Options{Roots: r.caller.Roots, Skip: r.settings.Home, TempDir: draft.ScratchDir()})
+	job, err := r.job(inputs, draft.ScratchDir())
 	if err != nil {
 		return nil, job, errors.Join(err, draft.Close())
-	}
-	for _, input := range inputs {
-		job.Sources = append(job.Sources, cmp.Or(input.Path, input.Name))
 	}
 	return draft, job, nil
 }
 
-func (r reading) run(ctx context.Context, job ingest.Job, draft *store.Draft) (*store.Generation, error) {
-	if r.caller.Progress != nil {
-		defer every(progressInterval, func() { r.caller.Progress(job.Plan.Progress(), job.Plan.Size()) })()
-	}
-	return ingest.Run(ctx, job, draft)
+func (r reading) job(inputs []source.Input, scratch string) (ingest.Job, error) {
+	plan, err := source.Resolve(inputs, source.Options{Roots: r.caller.Roots, Skip: r.settings.Home, TempDir: scratch})
+	return ingest.Job{Plan: plan, Sources: sourceNames(inputs), Formats: r.formats, Parse: r.options, Build: version.Build()}, err
 }
 
-// every calls tick at intervals. Once stop returns, it is not called again.
-func every(interval time.Duration, tick func()) (stop func()) {
-	ticker, done := time.NewTicker(interval), make(chan struct{})
-	var ticking sync.WaitGroup
-	ticking.Go(func() {
-		for {
-			select {
-			case <-ticker.C:
-				tick()
-			case <-done:
-				return
-			}
-		}
-	})
-	return func() {
-		close(done)
-		ticking.Wait()
+func sourceNames(inputs []source.Input) (names []string) {
+	for _, input := range inputs {
+		names = append(names, cmp.Or(input.Path, input.Name))
 	}
+	return names
 }

@@ -72,6 +72,12 @@ func (c *call) record(given json.RawMessage, body *view.Doc, failure error) (Rep
 	return reply, nil
 }
 
+// recordedEnvelope is empty for a call that failed.
+func recordedEnvelope(record ledger.Record) (e Envelope) {
+	_ = json.Unmarshal([]byte(record.Envelope), &e)
+	return e
+}
+
 // recordedArguments are the checked arguments, or those given if they were refused, with their
 // secrets masked and each long value replaced by its size and hash.
 func (c *call) recordedArguments(given json.RawMessage) arguments {

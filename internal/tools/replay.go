@@ -52,6 +52,10 @@ func (t *Toolbox) replay(ctx context.Context, record ledger.Record) (*Replay, er
 	case tool.Volatile:
 		return nil, fmt.Errorf("%s answers about the moment at which it is called", tool.Name)
 	}
+	recorded := recordedEnvelope(record)
+	if recorded.Pending {
+		return nil, errors.New("it only said how far an ingest was")
+	}
 	args, err := replayArguments(record)
 	if err != nil {
 		return nil, err
@@ -61,6 +65,7 @@ func (t *Toolbox) replay(ctx context.Context, record ledger.Record) (*Replay, er
 		caller = Caller{Face: Shell, Terminal: true}
 	}
 	c := newCall(t, caller, tool, nil)
+	c.recordedNotes = recorded.Notes
 	if err := c.pinTo(record); err != nil {
 		return nil, err
 	}

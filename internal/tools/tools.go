@@ -97,11 +97,16 @@ type Toolbox struct {
 	settings config.Settings
 	store    *store.Store
 	ledger   *ledger.Ledger
+
+	ingestions ingestions
 }
 
 // New returns the toolbox for those settings.
 func New(settings config.Settings) *Toolbox {
-	return &Toolbox{settings: settings, store: store.New(settings.Home), ledger: ledger.New(settings.Home)}
+	return &Toolbox{
+		settings: settings, store: store.New(settings.Home), ledger: ledger.New(settings.Home),
+		ingestions: ingestions{byLabel: map[string]*ingestion{}},
+	}
 }
 
 // A Reply is a tool's answer in both its forms.
@@ -141,6 +146,16 @@ func (c *call) perform(ctx context.Context, arguments json.RawMessage) (body *vi
 	if c.args, err = checkArguments(c.tool, arguments); err != nil {
 		return nil, err
 	}
+	result, err := c.runWhenIngested(ctx)
+	if err != nil {
+		return nil, err
+	}
+	c.seal(result)
+	redact.Value(&c.envelope)
+	return result.render(c), nil
+}
+
+func (c *call) runWithinLimit(ctx context.Context) (result, error) {
 	if c.tool.Set == Investigate {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, timeLimit)
@@ -150,12 +165,7 @@ func (c *call) perform(ctx context.Context, arguments json.RawMessage) (body *vi
 	if errors.Is(err, context.DeadlineExceeded) {
 		err = fmt.Errorf("%s was stopped at its limit of %s; narrow it by time, file or severity", c.tool.Name, timeLimit)
 	}
-	if err != nil {
-		return nil, err
-	}
-	c.seal(result)
-	redact.Value(&c.envelope)
-	return result.render(c), nil
+	return result, err
 }
 
 // A maskedError hides the secrets that an error may quote from arguments or logs.

@@ -1,0 +1,59 @@
+package tools
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"kerf/internal/entry"
+	"kerf/internal/ingest"
+	"kerf/internal/source"
+	"kerf/internal/store"
+)
+
+// alreadyRead returns the label's current generation if the job would only store it again.
+func (r reading) alreadyRead(label string, job ingest.Job) *store.Generation {
+	g, err := r.store.Open(label, 0)
+	if err != nil || g.Fingerprint == "" || g.Fingerprint != job.Fingerprint() || r.mayReadOtherwise(g) || !isIntact(g) {
+		return nil
+	}
+	return g
+}
+
+// hasChanged reports whether the inputs are no longer what a generation was read from.
+func (r reading) hasChanged(inputs []source.Input, g *store.Generation) bool {
+	if g.Fingerprint == "" {
+		return false
+	}
+	job, err := r.job(inputs, "")
+	return err != nil || job.Fingerprint() != g.Fingerprint
+}
+
+// mayReadOtherwise reports whether a generation depends on something that its fingerprint lacks.
+func (r reading) mayReadOtherwise(g *store.Generation) bool {
+	// What the system refused, it may allow now.
+	refused := slices.ContainsFunc(g.Coverage.Gaps, func(gap entry.Gap) bool { return strings.HasPrefix(gap.Reason, "unreadable:") })
+	// The local zone has one name wherever the machine is.
+	local := r.options.Zone == time.Local && g.Summary.AssumedZone != ""
+	// A member of an archive that has no date takes its year from the clock.
+	newYear := r.options.Year == 0 && len(g.Summary.AssumedYears) > 0 && g.Created.Year() != time.Now().UTC().Year()
+	return refused || local || newYear
+}
+
+// isIntact reports whether a generation's tables can be read, and its segments are there and
+// untouched. It matters because the cure for a damaged case is to ingest its logs again.
+func isIntact(g *store.Generation) bool {
+	for _, segment := range g.Segments {
+		info, err := os.Stat(filepath.Join(g.Dir, segment.FileName()))
+		if err != nil || info.ModTime().After(g.Created) {
+			return false
+		}
+	}
+	_, filesErr := g.Files()
+	_, profileErr := g.Profile()
+	_, catalogErr := g.Catalog()
+	return errors.Join(filesErr, profileErr, catalogErr) == nil
+}

@@ -1,0 +1,143 @@
+package tools
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"time"
+
+	"kerf/internal/view"
+)
+
+// progressInterval is also how long an ingest runs before it shows any progress.
+const progressInterval = 250 * time.Millisecond
+
+// An ingestingError stops a handler at a case that is being ingested. The handler is run
+// again when the ingest has ended, and if that takes too long, the result is pending.
+type ingestingError struct{ *ingestion }
+
+func (e ingestingError) Error() string { return fmt.Sprintf("case %q is being ingested", e.label) }
+
+// patience fires when the call has waited as long as it may, and never in the shell.
+func (c *call) patience() <-chan time.Time {
+	limit := c.settings.Patience
+	if c.caller.Face == Shell || limit == 0 {
+		return nil
+	}
+	if c.tool.Set == Investigate {
+		limit = limit / 8 * 5 // By default 25 s, which leaves its whole timeLimit within a minute.
+	}
+	return time.After(time.Until(c.began.Add(limit)))
+}
+
+// await waits for an ingestion that the call attends. If it outlasts the call's patience,
+// it goes on, and await returns its progress.
+func (c *call) await(ctx context.Context, in *ingestion) (*pendingResult, error) {
+	patience, ticks := c.patience(), time.Tick(progressInterval)
+	for !in.isDone() {
+		select {
+		case <-in.done:
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		case <-patience:
+			if ctx.Err() != nil {
+				return nil, ctx.Err()
+			}
+			c.ingestions.promise(in)
+			return c.pending(in), nil
+		case <-ticks:
+			if now := in.stage.Load(); now != nil && c.caller.Progress != nil {
+				c.caller.Progress(now.plan.Progress(), now.plan.Size())
+			}
+		}
+	}
+	c.ingestions.settle(in)
+	return nil, nil
+}
+
+// runWhenIngested runs the tool once no case that it opens is being ingested.
+func (c *call) runWhenIngested(ctx context.Context) (result, error) {
+	for {
+		fresh := *c
+		result, err := c.runWithinLimit(ctx)
+		busy, isBusy := errors.AsType[ingestingError](err)
+		if !isBusy {
+			return result, err
+		}
+		*c = fresh
+		pending, err := c.await(ctx, busy.ingestion)
+		c.ingestions.leave(busy.ingestion)
+		switch {
+		case err != nil:
+			return nil, err
+		case pending != nil:
+			return pending, nil
+		case busy.err != nil:
+			return nil, busy.failure()
+		}
+	}
+}
+
+// failure words an ingestion's error for a call that did not start it.
+func (in *ingestion) failure() error {
+	return fmt.Errorf("the ingest of %s into case %q failed, and the case is as it was before: %w", in.request.name, in.label, in.err)
+}
+
+// An ingestProgress has no count of lines or entries, which could be taken for a total.
+type ingestProgress struct {
+	Label  string `json:"label"`
+	Source string `json:"source"`
+	// ReadingBaseline is set while the percentage is that of the baseline, which is read first.
+	ReadingBaseline bool `json:"reading_baseline,omitempty"`
+	// PercentRead is nil while files are listed, and for a stream, whose size is unknown.
+	PercentRead    *int64 `json:"percent_read,omitempty"`
+	ElapsedSeconds int64  `json:"elapsed_seconds"`
+	// Error says why it failed.
+	Error string `json:"error,omitempty"`
+}
+
+func (in *ingestion) progress() ingestProgress {
+	p := ingestProgress{Label: in.label, Source: in.request.name, ElapsedSeconds: int64(time.Since(in.began).Seconds())}
+	if now := in.stage.Load(); now != nil {
+		if p.ReadingBaseline = now.isBaseline; now.plan.Size() > 0 {
+			p.PercentRead = new(min(100*now.plan.Progress()/now.plan.Size(), 99))
+		}
+	}
+	return p
+}
+
+func (p ingestProgress) String() string {
+	text := "still ingesting " + view.Name(p.Source)
+	if p.ReadingBaseline {
+		text += ", its baseline first"
+	}
+	if p.PercentRead == nil {
+		return fmt.Sprintf("%s: %d s so far, size unknown", text, p.ElapsedSeconds)
+	}
+	return fmt.Sprintf("%s: %d%% read in %d s", text, *p.PercentRead, p.ElapsedSeconds)
+}
+
+// A pendingResult stands in for the result of any tool whose case is still being ingested.
+type pendingResult struct {
+	Ingest ingestProgress `json:"ingest"`
+	Next   string         `json:"next"`
+}
+
+func (c *call) pending(in *ingestion) *pendingResult {
+	c.envelope.Pending, c.envelope.Scope.Label = true, in.label
+	next := c.tool.Name + " with the same arguments"
+	if _, quotesLog := c.args["log_text"]; !quotesLog {
+		next = c.suggest(c.tool.Name, maps.Clone(c.args))
+	}
+	return &pendingResult{in.progress(), next}
+}
+
+func (r *pendingResult) render(c *call) *view.Doc {
+	awaited := "answer"
+	if c.tool.Name == "log_ingest" {
+		awaited = "digest"
+	}
+	return new(view.Doc).Linef(view.Warning, "No %s yet. Case %q is %s.", awaited, r.Ingest.Label, r.Ingest).
+		Linef(view.Plain, "The ingest goes on. To wait for it, call again: %s", r.Next)
+}
