@@ -29,7 +29,7 @@ type Formats struct {
 	keys           keyTable
 	// json and logfmt stand for the records that no key gives away.
 	json, logfmt *format
-	levels       levelNames
+	levels       *levelNames
 	signs        *signs
 	fingerprint  string
 }
@@ -66,7 +66,7 @@ type format struct {
 	order                                       int
 	user                                        bool
 	patterns, leftovers, continuations, details []pattern
-	levels                                      levelNames
+	levels                                      *levelNames
 }
 
 func (f *format) repeatsHeader() bool { return f.Relay || len(f.continuations) > 0 }

@@ -37,7 +37,7 @@ const (
 type generalReader struct {
 	text   []byte
 	layout layout
-	levels levelNames
+	levels *levelNames
 	h      *header
 
 	at, messageAt int
@@ -51,7 +51,7 @@ type generalReader struct {
 }
 
 // readGeneral fills h, which must be clear, and returns the habits that the line showed.
-func readGeneral(text []byte, l layout, levels levelNames, h *header) layout {
+func readGeneral(text []byte, l layout, levels *levelNames, h *header) layout {
 	g := generalReader{text: text, layout: l, levels: levels, h: h}
 	if g.findTime() {
 		if delimiter := g.delimiter(); delimiter != 0 {

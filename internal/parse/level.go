@@ -8,30 +8,35 @@ import (
 )
 
 // levelNames maps the lower-case words by which logs declare a level.
-type levelNames map[string]entry.Level
+type levelNames struct {
+	byName map[string]entry.Level
+	// shapes has a bit for each name's first byte and length, which rules out most other words unhashed.
+	shapes [256]uint32
+}
 
 // maxLevelName is longer than "informational".
 const maxLevelName = 16
 
-func newLevelNames(lists map[entry.Level]string) (levelNames, error) {
+func newLevelNames(lists map[entry.Level]string) (*levelNames, error) {
 	if len(lists) == 0 {
 		return nil, nil
 	}
-	names := levelNames{}
+	names := &levelNames{byName: map[string]entry.Level{}}
 	for level, list := range lists {
 		for name := range strings.FieldsSeq(strings.ToLower(list)) {
 			if len(name) > maxLevelName {
 				return nil, fmt.Errorf("level name %q is longer than %d bytes", name, maxLevelName)
 			}
-			names[name] = level
+			names.byName[name] = level
+			names.shapes[name[0]|0x20] |= 1 << len(name)
 		}
 	}
 	return names, nil
 }
 
 // lookUp finds a word in any case.
-func (n levelNames) lookUp(word []byte) (entry.Level, bool) {
-	if n == nil || len(word) == 0 || len(word) > maxLevelName {
+func (n *levelNames) lookUp(word []byte) (entry.Level, bool) {
+	if n == nil || len(word) == 0 || len(word) > maxLevelName || n.shapes[word[0]|0x20]>>len(word)&1 == 0 {
 		return entry.Unknown, false
 	}
 	var lower [maxLevelName]byte
@@ -40,7 +45,7 @@ func (n levelNames) lookUp(word []byte) (entry.Level, bool) {
 			lower[i] |= 0x20
 		}
 	}
-	level, ok := n[string(lower[:len(word)])]
+	level, ok := n.byName[string(lower[:len(word)])]
 	return level, ok
 }
 

@@ -185,7 +185,7 @@ func structuredDataEnd(text []byte, at int) int {
 }
 
 // isNodeName reports whether word could name a host, rather than a level, a process or a tag.
-func isNodeName(word []byte, levels levelNames) bool {
+func isNodeName(word []byte, levels *levelNames) bool {
 	if string(word) == "(none)" {
 		return true
 	}

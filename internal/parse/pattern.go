@@ -17,9 +17,9 @@ import (
 // A space matches one or more blanks, or the end of the line. Anything else matches itself.
 type pattern struct {
 	steps  []step
-	levels levelNames
+	levels *levelNames
 	// common serves the level names that levels lacks, unless strict is set.
-	common levelNames
+	common *levelNames
 	strict bool
 }
 

@@ -6,6 +6,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"runtime"
 )
 
@@ -21,9 +22,12 @@ func createFile(path string) (*os.File, error) {
 
 func closeDurably(file *os.File) error { return errors.Join(file.Sync(), file.Close()) }
 
-// writeFile creates a file, fills it and syncs it.
-func writeFile(path string, fill func(io.Writer) error) error {
-	file, err := createFile(path)
+// settle syncs and closes a file in the background, so that a busy disk stalls no parser. Finish waits for it.
+func (d *Draft) settle(file *os.File) { d.syncs.Go(func() error { return closeDurably(file) }) }
+
+// writeFile creates a file of the draft, and fills it.
+func (d *Draft) writeFile(name string, fill func(io.Writer) error) error {
+	file, err := createFile(filepath.Join(d.dir, name))
 	if err != nil {
 		return err
 	}
@@ -31,7 +35,8 @@ func writeFile(path string, fill func(io.Writer) error) error {
 	if err = fill(buffered); err == nil {
 		err = buffered.Flush()
 	}
-	return errors.Join(err, closeDurably(file))
+	d.settle(file)
+	return err
 }
 
 // syncFolder makes the names in dir durable. Windows has no call for it.

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"crypto/rand"
 	"encoding/json"
 	"errors"
@@ -14,6 +15,7 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+	"golang.org/x/sync/errgroup"
 
 	"kerf/internal/entry"
 )
@@ -27,6 +29,7 @@ type Draft struct {
 	id, dir  string
 	lock     *flock.Flock
 	segments atomic.Int32
+	syncs    errgroup.Group
 }
 
 // Contents is what a draft needs besides its segments.
@@ -83,13 +86,8 @@ func (d *Draft) Finish(c Contents) (*Generation, error) {
 	manifest := c.Manifest
 	manifest.Version, manifest.ID, manifest.Created = FormatVersion, d.id, time.Now().UTC()
 	manifest.CrowdedShapes, manifest.OverflowTemplate = c.Shapes.Crowded, c.Shapes.Overflow
-	if err := writeTables(d.dir, c); err != nil {
-		return nil, err
-	}
-	err := writeFile(filepath.Join(d.dir, manifestFile), func(w io.Writer) error {
-		return json.NewEncoder(w).Encode(manifest)
-	})
-	if err != nil {
+	writeManifest := func(w io.Writer) error { return json.NewEncoder(w).Encode(manifest) }
+	if err := cmp.Or(d.writeTables(c), d.writeFile(manifestFile, writeManifest), d.syncs.Wait()); err != nil {
 		return nil, err
 	}
 	generation := newGeneration(d.dir, manifest)
@@ -132,6 +130,7 @@ func (d *Draft) Publish(generation *Generation, label string) error {
 
 // Close deletes whatever was not published.
 func (d *Draft) Close() error {
+	_ = d.syncs.Wait() // Only what is published must be on disk.
 	err := errors.Join(os.RemoveAll(d.dir), d.lock.Unlock())
 	_ = os.Remove(d.lock.Path()) // A sweep may have got there first.
 	return err

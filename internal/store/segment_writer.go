@@ -1,7 +1,6 @@
 package store
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -163,12 +162,13 @@ func (w *SegmentWriter) endSegment() error {
 	file := w.file
 	w.file = nil
 	defer w.filter.Reset()
-	if err := errors.Join(w.parquet.Close(), closeDurably(file)); err != nil {
+	defer w.draft.settle(file)
+	if err := w.parquet.Close(); err != nil {
 		return err
 	}
 	segment := w.segments[len(w.segments)-1]
 	if len(segment.Blocks) < 2 {
 		return nil // A filter could be larger than a lone block, and would save next to nothing.
 	}
-	return writeFile(filepath.Join(w.draft.dir, segment.Name+filterExtension), w.filter.Write)
+	return w.draft.writeFile(segment.Name+filterExtension, w.filter.Write)
 }

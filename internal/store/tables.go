@@ -55,12 +55,12 @@ type fileRow struct {
 	LastBlock  int32   `parquet:"last_block"`
 }
 
-func writeTables(dir string, c Contents) error {
+func (d *Draft) writeTables(c Contents) error {
 	return errors.Join(
-		writeTable(filepath.Join(dir, filesTable), fileRows(c.Files)),
-		writeTable(filepath.Join(dir, templateTable), templateRows(c.Profile.Templates)),
-		writeTable(filepath.Join(dir, ShapeTable), shapeRows(c.Shapes)),
-		writeFile(filepath.Join(dir, profileFile), func(w io.Writer) error {
+		writeTable(d, filesTable, fileRows(c.Files)),
+		writeTable(d, templateTable, templateRows(c.Profile.Templates)),
+		writeTable(d, ShapeTable, shapeRows(c.Shapes)),
+		d.writeFile(profileFile, func(w io.Writer) error {
 			text, err := json.Marshal(c.Profile)
 			if err != nil {
 				return err
@@ -75,8 +75,8 @@ func writeTables(dir string, c Contents) error {
 	)
 }
 
-func writeTable[Row any](path string, rows []Row) error {
-	return writeFile(path, func(w io.Writer) error {
+func writeTable[Row any](d *Draft, name string, rows []Row) error {
+	return d.writeFile(name, func(w io.Writer) error {
 		return parquet.Write(w, rows, parquet.Compression(compression))
 	})
 }

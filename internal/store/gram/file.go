@@ -29,8 +29,9 @@ func rowSize(blocks int) int { return (blocks + 7) / 8 }
 type Builder struct {
 	current *slotSet
 	// planes[i] holds byte i of every row.
-	planes []*slotSet
-	blocks int
+	planes  []*slotSet
+	blocks  int
+	scratch []byte
 }
 
 // Add adds text to the current block.
@@ -38,7 +39,7 @@ func (b *Builder) Add(text []byte) {
 	if b.current == nil {
 		b.current = new(slotSet)
 	}
-	b.current.add(text)
+	b.scratch = b.current.add(text, b.scratch)
 }
 
 // EndBlock ends the current block, to which text has been added, and starts the next.

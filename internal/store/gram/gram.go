@@ -1,13 +1,14 @@
 // Package gram is the filter that rules out most blocks of a segment for any substring.
 //
-// A block sets one bit for each hashed, case-folded gram of its text. A gram is four bytes,
-// or six where the four are all digits: a block full of ids holds every four-digit number.
+// A block sets one bit for each hashed, case-folded gram of its text. A gram is any four bytes,
+// or six digits, since a block full of ids holds every four-digit number.
 // The filter may keep a block that lacks the text; it never drops one that has it.
 package gram
 
 import (
 	"bytes"
 	"encoding/binary"
+	"math/bits"
 	"unicode"
 )
 
@@ -27,25 +28,39 @@ const (
 // A slotSet has a byte, not a bit, for each slot, so that adding a gram reads nothing.
 type slotSet [slots]byte
 
-// add sets the slots of text's grams.
-func (s *slotSet) add(text []byte) {
-	if s.addBytes(text)&highBits != 0 {
-		s.addBytes(bytes.Map(fold, text))
+// margin is the room around a text that lets it be read in whole words.
+var margin [16]byte
+
+// add sets the slots of text's grams, and returns scratch for the next call.
+func (s *slotSet) add(text, scratch []byte) []byte {
+	scratch = append(append(append(scratch[:0], margin[:8]...), text...), margin[:]...)
+	if s.addWords(scratch)&highBits != 0 {
+		s.addWords(bytes.Map(fold, scratch))
 	}
+	return scratch
 }
 
-// addBytes folds only ASCII. It returns the union of the words that it read.
-func (s *slotSet) addBytes(text []byte) (seen uint64) {
-	for ; len(text) >= 8; text = text[1:] {
-		word := binary.LittleEndian.Uint64(text)
+// addWords takes a text between margins, and folds only ASCII. It returns the union of the words that it read.
+func (s *slotSet) addWords(text []byte) (seen uint64) {
+	// digits has a bit for each byte of this word, above those of the word before.
+	var digits uint32
+	for ; len(text) >= 24; text = text[8:] {
+		word, later := wordAt(text, 8), wordAt(text, 12)
 		seen |= word
-		s[slotOf(word)] = 1
-	}
-	word := padded(text)
-	seen |= word
-	for range len(text) - shortGram + 1 {
-		s[slotOf(word)] = 1
-		word >>= 8
+		s[shortSlot(word)] = 1
+		s[shortSlot(word>>8)] = 1
+		s[shortSlot(word>>16)] = 1
+		s[shortSlot(word>>24)] = 1
+		s[shortSlot(later)] = 1
+		s[shortSlot(later>>8)] = 1
+		s[shortSlot(later>>16)] = 1
+		s[shortSlot(later>>24)] = 1
+
+		digits = digits>>8 | digitsOf(word)<<8
+		pairs := digits & (digits << 1)
+		for ends := pairs & (pairs << 2) & (pairs << 4) >> 8; ends != 0; ends &= ends - 1 {
+			s[longSlot(wordAt(text, bits.TrailingZeros32(ends)&7+8-(longGram-1)))] = 1
+		}
 	}
 	return seen
 }
@@ -54,26 +69,29 @@ func (s *slotSet) addBytes(text []byte) (seen uint64) {
 func slotsOf(literal string) []uint32 {
 	var found []uint32
 	for text := bytes.Map(fold, []byte(literal)); len(text) >= shortGram; text = text[1:] {
-		if word := padded(text); len(text) >= longGram || !opensWithDigits(word|foldBits) {
-			found = append(found, slotOf(word))
+		word := padded(text) | foldBits
+		found = append(found, shortSlot(word))
+		if bits.TrailingZeros32(^digitsOf(word)) >= longGram {
+			found = append(found, longSlot(word))
 		}
 	}
 	return found
 }
 
-// slotOf hashes the gram at the low end of word.
-func slotOf(word uint64) uint32 {
-	word |= foldBits
-	gram := word << (64 - 8*shortGram)
-	if opensWithDigits(word) {
-		gram = word << (64 - 8*longGram)
-	}
-	return uint32((gram>>16)*0x9e3779b97f4a7c15>>(64-hashBits)) & (slots - 1)
+func wordAt(text []byte, at int) uint64 { return binary.LittleEndian.Uint64(text[at:]) | foldBits }
+
+// shortSlot and longSlot hash the gram at the low end of word.
+func shortSlot(word uint64) uint32 { return uint32(word) * 0x9e3779b1 >> (32 - hashBits) }
+
+func longSlot(word uint64) uint32 {
+	return uint32(word << (64 - 8*longGram) >> 8 * 0x9e3779b97f4a7c15 >> (64 - hashBits))
 }
 
-func opensWithDigits(word uint64) bool {
-	offsets := uint32(word) ^ 0x30303030
-	return (offsets|(offsets+0x06060606))&0xf0f0f0f0 == 0
+// digitsOf has bit i set if byte i of word is a digit.
+func digitsOf(word uint64) uint32 {
+	offsets := word ^ 0x3030303030303030
+	digits := ^(offsets | (offsets&^highBits + 0x7676767676767676)) & highBits
+	return uint32(digits >> 7 * 0x0102040810204080 >> 56)
 }
 
 func padded(text []byte) uint64 {
