@@ -56,6 +56,7 @@ func Concentrated(ctx context.Context, s Subject, rule Confinement) (Concentrati
 	traffic, err := s.Aggregate(ctx, query.Aggregate{
 		Filter:    query.Filter{From: s.Filter.From, To: s.Filter.To},
 		Groupings: []query.Grouping{{By: query.By(rule.Place), Valued: true}},
+		Bare:      true,
 	})
 	if err != nil {
 		return Concentrations{}, err

@@ -51,6 +51,8 @@ type Aggregate struct {
 	Groupings []Grouping
 	// Distinct asks how many values each of these keys has in each group.
 	Distinct []Key
+	// Bare asks only for Entries, which spares reading levels and times.
+	Bare bool
 }
 
 // A Grouping asks for the largest groups of entries with equal keys. Ties go by key.

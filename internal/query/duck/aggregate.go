@@ -73,8 +73,13 @@ func (e *Engine) aggregateSQL(s *statement, q query.Aggregate, blocks blockList)
 	if limits != "" {
 		limits = fmt.Sprintf("\nQUALIFY row_number() OVER (PARTITION BY part%s ORDER BY entries DESC, keys) <= CASE part%s ELSE groups END", each, limits)
 	}
+	if q.Bare {
+		columns += "'' AS level, 0 AS with_time, NULL::TIMESTAMP AS earliest, NULL::TIMESTAMP AS latest"
+	} else {
+		columns += "level, count(time) AS with_time, min(time) AS earliest, max(time) AS latest"
+	}
 	return fmt.Sprintf(`WITH cells AS (
-SELECT %slevel, count(*) AS n, count(time) AS with_time, min(time) AS earliest, max(time) AS latest
+SELECT %s, count(*) AS n
 %s
 GROUP BY ALL
 ), parts AS (

@@ -4,7 +4,6 @@ import (
 	"context"
 	"database/sql"
 	"fmt"
-	"slices"
 
 	"kerf/internal/entry"
 	"kerf/internal/query"
@@ -13,14 +12,13 @@ import (
 // episodesSQL sorts no entries. Those in one gap-wide bucket are all within the gap of each
 // other, so only the buckets' first and last times need comparing.
 const episodesSQL = `WITH buckets AS (
-SELECT %[1]s AS template, %[2]s AS place, %[3]s AS bucket, level, count(*) AS n, min(time) AS first, max(time) AS last
+SELECT %[1]s AS template, %[2]s AS place, %[3]s AS bucket, count(*) AS n, min(time) AS first, max(time) AS last,
+  max(CASE level%[5]s END) AS worst
 %[4]s
 GROUP BY ALL
-), joined AS (
-SELECT template, place, bucket, sum(n) AS n, min(first) AS first, max(last) AS last, max(list_position([%[5]s], level)) - 1 AS worst
-FROM buckets WHERE bucket IS NOT NULL GROUP BY ALL
 ), marked AS (
-SELECT *, coalesce(first > lag(last) OVER (PARTITION BY template, place ORDER BY bucket) + to_microseconds(%[6]d), true) AS begins FROM joined
+SELECT *, coalesce(first > lag(last) OVER (PARTITION BY template, place ORDER BY bucket) + to_microseconds(%[6]d), true) AS begins
+FROM buckets WHERE bucket IS NOT NULL
 ), episodes AS (
 SELECT template, place, sum(n)::BIGINT AS entries, min(first) AS first, max(last) AS last, max(worst) AS worst
 FROM (SELECT *, sum(begins::INTEGER) OVER (PARTITION BY template, place ORDER BY bucket) AS number FROM marked)
@@ -41,10 +39,10 @@ func (e *Engine) Episodes(ctx context.Context, q query.Episodes) (found query.Ep
 	if q.ByTemplate {
 		template, key = e.keyValue(s, query.Key{Field: query.Template}), keyText("template")
 	}
-	mildestFirst := slices.Sorted(slices.Values(entry.Levels))
+	ranks := list(entry.Levels, "", func(level entry.Level) string { return fmt.Sprintf(" WHEN %s THEN %d", levelLiteral(level), level) })
 	text := fmt.Sprintf(episodesSQL, template, e.keyValue(s, query.Key{Field: q.Place}),
 		e.keyValue(s, query.Key{Field: query.Bucket, Width: q.Gap}), e.from(s, q.Filter, blocks),
-		list(mildestFirst, ", ", levelLiteral), q.Gap.Microseconds(), key, s.time(q.Split), q.Largest)
+		ranks, q.Gap.Microseconds(), key, s.time(q.Split), q.Largest)
 	err = e.run(ctx, s, text, func(rows *sql.Rows) error {
 		var part string
 		var t query.EpisodeTotal

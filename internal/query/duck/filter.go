@@ -12,9 +12,6 @@ import (
 	"kerf/internal/store"
 )
 
-// searchedColumns hold an entry's text. The last two are empty unless decoding changed it.
-var searchedColumns = []string{"text", "body", "message"}
-
 // from writes the FROM and WHERE clauses for the entries in blocks that match f.
 // Call it after every other part of the statement that could name a template.
 func (e *Engine) from(s *statement, f query.Filter, blocks blockList) string {
@@ -101,20 +98,9 @@ func (e *Engine) conditions(s *statement, f query.Filter) []string {
 
 func levelLiteral(level entry.Level) string { return literal(level.String()) }
 
+// matches takes phrases as regular expressions too, since RE2 folds case faster than lower() does.
+// Body and message are empty unless decoding changed the text.
 func matches(s *statement, term query.Term) string {
-	if term.Regex != "" {
-		pattern := s.text(term.Pattern())
-		return "(" + list(searchedColumns, " OR ", func(column string) string {
-			if column == searchedColumns[0] {
-				return fmt.Sprintf("regexp_matches(%s, %s)", column, pattern)
-			}
-			return fmt.Sprintf("%s <> '' AND regexp_matches(%[1]s, %s)", column, pattern)
-		}) + ")"
-	}
-	return "(" + list(term.Phrases, " OR ", func(phrase string) string {
-		phrase = s.text(phrase)
-		return list(searchedColumns, " OR ", func(column string) string {
-			return fmt.Sprintf("contains(lower(%s), lower(%s))", column, phrase)
-		})
-	}) + ")"
+	return fmt.Sprintf("(regexp_matches(text, %s) OR body <> '' AND regexp_matches(body, %[1]s) OR message <> '' AND regexp_matches(message, %[1]s))",
+		s.text(term.Pattern()))
 }

@@ -2,7 +2,6 @@ package duck
 
 import (
 	"cmp"
-	"math"
 	"slices"
 	"strconv"
 
@@ -53,20 +52,21 @@ func firstByPosition(places []query.Group, wanted int64) []query.Group {
 }
 
 // firstByTime finds a time by which enough matches have come, and keeps the places that begin by then.
+// A place has one match where it begins, and the others by the time that it ends.
 func firstByTime(places []query.Group, wanted int64, span func(query.Group) (begins, ends int64)) []query.Group {
-	end := func(g query.Group) int64 {
-		if g.Timed == 0 {
-			return math.MaxInt64
-		}
-		_, ends := span(g)
-		return ends
-	}
-	slices.SortFunc(places, func(a, b query.Group) int { return cmp.Compare(end(a), end(b)) })
+	type arrival struct{ time, matches int64 }
+	var arrivals []arrival
 	for _, place := range places {
-		if wanted -= place.Timed; wanted <= 0 {
+		if begins, ends := span(place); place.Timed > 0 {
+			arrivals = append(arrivals, arrival{begins, 1}, arrival{ends, place.Timed - 1})
+		}
+	}
+	slices.SortFunc(arrivals, func(a, b arrival) int { return cmp.Compare(a.time, b.time) })
+	for _, a := range arrivals {
+		if wanted -= a.matches; wanted <= 0 {
 			return slices.DeleteFunc(places, func(g query.Group) bool {
 				begins, _ := span(g)
-				return g.Timed == 0 || begins > end(place)
+				return g.Timed == 0 || begins > a.time
 			})
 		}
 	}
