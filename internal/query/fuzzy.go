@@ -1,20 +1,22 @@
 package query
 
 import (
-	"regexp"
 	"strings"
+	"unicode"
 )
 
 // A shorter word is one slip away from too many others, and a longer one is an id or a path.
-var fuzzyWord = regexp.MustCompile(`^[\pL\pN_]{4,40}$`)
+const shortestFuzzy, longestFuzzy = 4, 40
+
+func isSign(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }
 
 // fuzzyTerm matches word anywhere, and any whole word that is one slip from it: a letter
 // missing, extra or wrong, or two neighbours swapped.
 func fuzzyTerm(word string) Term {
-	if !fuzzyWord.MatchString(word) {
+	letters := []rune(word)
+	if len(letters) < shortestFuzzy || len(letters) > longestFuzzy || strings.ContainsFunc(word, isSign) {
 		return Term{Phrases: []string{word}}
 	}
-	letters := []rune(word)
 	letter, edge := `\w`, `\b`
 	if len(letters) != len(word) {
 		letter, edge = `\pL`, `` // RE2's word boundary knows only ASCII.

@@ -61,7 +61,7 @@ func TermsOf(text string, mode Mode) ([]Term, error) {
 	return terms, nil
 }
 
-var wordPattern = regexp.MustCompile(`"([^"]+)"|([^\s\pZ]+)`)
+var wordPattern = regexp.MustCompile(`"([^"]+)"|([^\s\x{a0}\x{3000}]+)`)
 
 // Words splits a query at spaces outside double quotes.
 func Words(text string) (words []string) {

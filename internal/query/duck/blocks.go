@@ -63,8 +63,14 @@ func (l blockList) only(numbers map[int32]bool) blockList {
 	return kept
 }
 
-func (l blockList) wholeSegments() bool {
-	return !slices.ContainsFunc(l, func(b segmentBlocks) bool { return len(b.blocks) < len(b.segment.Blocks) })
+// worthNaming reports whether the blocks should be listed in SQL. The list is tested on every row
+// read, which costs more than it saves unless it skips text, or most blocks.
+func (l blockList) worthNaming(readsText bool) bool {
+	var kept, all int
+	for _, b := range l {
+		kept, all = kept+len(b.blocks), all+len(b.segment.Blocks)
+	}
+	return kept < all && readsText || 4*kept < all
 }
 
 func (l blockList) numbers() []int32 {

@@ -16,7 +16,7 @@ import (
 // Call it after every other part of the statement that could name a template.
 func (e *Engine) from(s *statement, f query.Filter, blocks blockList) string {
 	conditions := e.conditions(s, f)
-	if !blocks.wholeSegments() {
+	if blocks.worthNaming(len(f.Terms) > 0) {
 		numbers := list(blocks.numbers(), ", ", func(n int32) string { return strconv.Itoa(int(n)) })
 		conditions = slices.Insert(conditions, 0, "block IN ("+numbers+")")
 	}

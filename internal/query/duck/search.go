@@ -1,10 +1,12 @@
 package duck
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"fmt"
 	"slices"
+	"sync"
 
 	"kerf/internal/entry"
 	"kerf/internal/query"
@@ -35,6 +37,9 @@ func order(s *statement, q query.Search) string {
 // so that the page is then read from a few blocks.
 func (e *Engine) Search(ctx context.Context, q query.Search) (query.Found, error) {
 	blocks := e.candidates(q.Filter)
+	if n := len(blocks.numbers()); n > 0 && n <= q.Limit {
+		return e.countAndPage(ctx, q, blocks)
+	}
 	counting := q.Aggregate
 	counting.Groupings = append(slices.Clone(q.Groupings), placesOfMatches(q.Order))
 	counted, err := e.aggregate(ctx, counting, blocks)
@@ -48,6 +53,18 @@ func (e *Engine) Search(ctx context.Context, q query.Search) (query.Found, error
 		found.Entries, err = e.page(ctx, q, blocks.only(blocksOfPage(places, q)))
 	}
 	return found, err
+}
+
+// countAndPage runs both statements at once, for blocks so few that the page could need them all.
+func (e *Engine) countAndPage(ctx context.Context, q query.Search, blocks blockList) (found query.Found, err error) {
+	var pageErr error
+	var paging sync.WaitGroup
+	pager := New(e.generation, &query.Log{})
+	paging.Go(func() { found.Entries, pageErr = pager.page(ctx, q, blocks) })
+	found.Aggregated, err = e.aggregate(ctx, q.Aggregate, blocks)
+	paging.Wait()
+	e.log.Queries = append(e.log.Queries, pager.log.Queries...)
+	return found, cmp.Or(err, pageErr)
 }
 
 func (e *Engine) page(ctx context.Context, q query.Search, blocks blockList) ([]entry.Entry, error) {
