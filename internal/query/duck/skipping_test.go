@@ -12,6 +12,7 @@ import (
 	"strings"
 	"testing"
 	"unicode"
+	"unicode/utf8"
 
 	"kerf/internal/entry"
 	"kerf/internal/query"
@@ -154,9 +155,17 @@ func (d *dice) search() query.Search {
 	return q
 }
 
+// holds compares under Unicode's simple case folding.
 func holds(e entry.Entry, phrase string) bool {
-	phrase = strings.ToLower(phrase)
-	return strings.Contains(strings.ToLower(e.Text), phrase) || strings.Contains(strings.ToLower(e.Body), phrase)
+	size := utf8.RuneCountInString(phrase)
+	return slices.ContainsFunc([][]rune{[]rune(e.Text), []rune(e.Body)}, func(text []rune) bool {
+		for ; len(text) >= size; text = text[1:] {
+			if strings.EqualFold(string(text[:size]), phrase) {
+				return true
+			}
+		}
+		return false
+	})
 }
 
 // plainSearch returns every match, in order.
