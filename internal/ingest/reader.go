@@ -19,8 +19,8 @@ const (
 	blockBytes = 2 << 20
 	// blockLines bounds a block of very short lines, whose rows outweigh their text.
 	blockLines = 64 << 10
-	// chunkBytes stays in a core's cache from parsing to writing.
-	chunkBytes = 128 << 10
+	// chunkBytes is near the size of a core's cache. Each cut costs the reader some parsing.
+	chunkBytes = 512 << 10
 )
 
 // A block is text from one or more files, on its way to one row group.
@@ -122,7 +122,7 @@ func (r *reader) openBlock(ctx context.Context) (*block, error) {
 		return nil, ctx.Err()
 	case b := <-r.free:
 		// Room for the last chunk to overshoot. A buffer that a huge line has grown is let go.
-		const room = blockBytes + 4*chunkBytes
+		const room = blockBytes + 2*chunkBytes
 		if cap(b.text) != room {
 			b.text = make([]byte, 0, room)
 		}

@@ -9,9 +9,13 @@ import (
 
 // levelNames maps the lower-case words by which logs declare a level.
 type levelNames struct {
-	byName map[string]entry.Level
-	// shapes has a bit for each name's first byte and length, which rules out most other words unhashed.
-	shapes [256]uint32
+	// byInitial is indexed by the low bits of a name's first byte, which both letter cases share.
+	byInitial [32][]levelName
+}
+
+type levelName struct {
+	name  string
+	level entry.Level
 }
 
 // maxLevelName is longer than "informational".
@@ -21,14 +25,13 @@ func newLevelNames(lists map[entry.Level]string) (*levelNames, error) {
 	if len(lists) == 0 {
 		return nil, nil
 	}
-	names := &levelNames{byName: map[string]entry.Level{}}
+	names := &levelNames{}
 	for level, list := range lists {
 		for name := range strings.FieldsSeq(strings.ToLower(list)) {
 			if len(name) > maxLevelName {
 				return nil, fmt.Errorf("level name %q is longer than %d bytes", name, maxLevelName)
 			}
-			names.byName[name] = level
-			names.shapes[name[0]|0x20] |= 1 << len(name)
+			names.byInitial[name[0]%32] = append(names.byInitial[name[0]%32], levelName{name, level})
 		}
 	}
 	return names, nil
@@ -36,17 +39,24 @@ func newLevelNames(lists map[entry.Level]string) (*levelNames, error) {
 
 // lookUp finds a word in any case.
 func (n *levelNames) lookUp(word []byte) (entry.Level, bool) {
-	if n == nil || len(word) == 0 || len(word) > maxLevelName || n.shapes[word[0]|0x20]>>len(word)&1 == 0 {
+	if n == nil || len(word) == 0 {
 		return entry.Unknown, false
 	}
-	var lower [maxLevelName]byte
-	for i, b := range word {
-		if lower[i] = b; isUpper(b) {
-			lower[i] |= 0x20
+	for _, known := range n.byInitial[word[0]%32] {
+		if len(known.name) == len(word) && known.is(word) {
+			return known.level, true
 		}
 	}
-	level, ok := n.byName[string(lower[:len(word)])]
-	return level, ok
+	return entry.Unknown, false
+}
+
+func (l levelName) is(word []byte) bool {
+	for i, b := range word {
+		if b != l.name[i] && (!isUpper(b) || b|0x20 != l.name[i]) {
+			return false
+		}
+	}
+	return true
 }
 
 // letterLevels are the one-letter levels of klog, logcat and their like.

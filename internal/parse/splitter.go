@@ -14,7 +14,7 @@ const (
 	// maxLineBytes bounds the memory that one line can take. The rest of a longer one is dropped.
 	maxLineBytes = 16 << 20
 	// tailBytes is how much of a chunk's end is parsed to find a boundary: longer than nearly
-	// every stack trace, and about one percent of a chunk.
+	// every stack trace, and a small part of a chunk.
 	tailBytes = 24 << 10
 	// yearStride is how often a chunk is sampled to follow its year. A roll-over is missed only
 	// if ten months pass within so many bytes.

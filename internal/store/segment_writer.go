@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/parquet-go/parquet-go"
-	"github.com/parquet-go/parquet-go/compress/zstd"
 
 	"kerf/internal/entry"
 	"kerf/internal/store/gram"
@@ -15,8 +14,6 @@ import (
 
 // pageBytes is large enough for zstd to find a log's repeats, and small enough to stay in cache.
 const pageBytes = 512 << 10
-
-var compression = &zstd.Codec{Level: zstd.SpeedFastest}
 
 var levelValues = func() (values [entry.Fatal + 1]parquet.Value) {
 	for _, level := range entry.Levels {
@@ -66,6 +63,14 @@ func (w *SegmentWriter) Append(block int32, file string, records []entry.Record,
 		w.columns[shapeColumn][i] = parquet.Int64Value(int64(shapes[i]))
 		w.setRecord(i, &records[i])
 	}
+	// In a loop of its own, since its scattered stores would stall the building of values.
+	for _, column := range []int{textColumn, bodyColumn, messageColumn} {
+		for i := range records {
+			if text := w.columns[column][i].ByteArray(); len(text) > 0 {
+				w.filter.Add(text)
+			}
+		}
+	}
 	for i, column := range w.parquet.ColumnWriters() {
 		if _, err := column.WriteRowValues(w.columns[i]); err != nil {
 			return err
@@ -80,11 +85,6 @@ func (w *SegmentWriter) setRecord(i int, r *entry.Record) {
 
 	body, bodyStart := storedBody(r)
 	message, messageStart, messageTrim := storedMessage(r)
-	w.filter.Add(r.Text)
-	if body != nil || message != nil {
-		w.filter.Add(body)
-		w.filter.Add(message)
-	}
 
 	c := &w.columns
 	c[lineColumn][i] = parquet.Int64Value(r.Line)
