@@ -47,6 +47,7 @@ var confined = map[string]string{
 	"database/sql":                    "query/duck ledger",
 	"modernc.org/sqlite":              "ledger",
 	"github.com/duckdb":               "query/duck",
+	"github.com/DataDog/zstd":         "store",
 	"github.com/parquet-go":           "store",
 	"github.com/modelcontextprotocol": "mcpserver cli",
 	"github.com/spf13":                "cli",

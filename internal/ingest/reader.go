@@ -75,7 +75,7 @@ func (r *reader) run(ctx context.Context) error {
 	}
 	r.gaps = append(gaps, r.gaps...)
 	if r.current != nil {
-		r.full <- r.current
+		r.send()
 	}
 	return nil
 }
@@ -95,6 +95,10 @@ func (r *reader) readFile(ctx context.Context, stream source.Stream) error {
 		chunk, b.text, err = r.splitter.Next(b.text, chunkBytes)
 		if errors.Is(err, io.EOF) {
 			r.noteCutLines(file.Name, cut)
+			// Files differ in what they say, so a search skips more if large ones do not share blocks.
+			if min(file.Bytes, int64(len(b.text))) >= chunkBytes {
+				r.send()
+			}
 			return nil
 		} else if err != nil {
 			return fmt.Errorf("read %s: %w", stream.Name, err)
@@ -106,10 +110,14 @@ func (r *reader) readFile(ctx context.Context, stream source.Stream) error {
 		cut = append(cut, chunk.Cut...)
 		b.pieces, b.lines = append(b.pieces, piece{file, chunk}), b.lines+chunk.Lines
 		if len(b.text) >= blockBytes || b.lines >= blockLines {
-			r.full <- b
-			r.current = nil
+			r.send()
 		}
 	}
+}
+
+func (r *reader) send() {
+	r.full <- r.current
+	r.current = nil
 }
 
 // openBlock returns the block being filled, waiting for a free one if there is none.

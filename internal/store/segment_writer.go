@@ -15,6 +15,12 @@ import (
 // pageBytes is large enough for zstd to find a log's repeats, and small enough to stay in cache.
 const pageBytes = 512 << 10
 
+// segmentBlocks keeps a segment's footer small, since a query reads all of it to find one block.
+const segmentBlocks = min(16, gram.MaxBlocks)
+
+// batchRows is as many rows as keep their values in cache.
+const batchRows = 256
+
 var levelValues = func() (values [entry.Fatal + 1]parquet.Value) {
 	for _, level := range entry.Levels {
 		values[level] = parquet.ByteArrayValue([]byte(level.String()))
@@ -30,7 +36,7 @@ type SegmentWriter struct {
 	file    *os.File
 	parquet *parquet.GenericWriter[Row]
 	filter  gram.Builder
-	columns [columnCount][]parquet.Value
+	columns [columnCount][batchRows]parquet.Value
 
 	block  Block
 	period entry.Period
@@ -53,10 +59,17 @@ func (w *SegmentWriter) Append(block int32, file string, records []entry.Record,
 	if w.block.Levels == 0 {
 		w.block.Number, w.block.FirstLine = block, records[0].Line
 	}
-	for i := range w.columns {
-		w.columns[i] = slices.Grow(w.columns[i][:0], len(records))[:len(records)]
-	}
 	fileValue := parquet.ByteArrayValue([]byte(file))
+	for batch := range slices.Chunk(records, batchRows) {
+		if err := w.write(block, fileValue, batch, shapes); err != nil {
+			return err
+		}
+		shapes = shapes[len(batch):]
+	}
+	return nil
+}
+
+func (w *SegmentWriter) write(block int32, fileValue parquet.Value, records []entry.Record, shapes []entry.Shape) error {
 	for i := range records {
 		w.columns[blockColumn][i] = parquet.Int32Value(block)
 		w.columns[fileColumn][i] = fileValue
@@ -72,7 +85,7 @@ func (w *SegmentWriter) Append(block int32, file string, records []entry.Record,
 		}
 	}
 	for i, column := range w.parquet.ColumnWriters() {
-		if _, err := column.WriteRowValues(w.columns[i]); err != nil {
+		if _, err := column.WriteRowValues(w.columns[i][:len(records)]); err != nil {
 			return err
 		}
 	}
@@ -125,7 +138,7 @@ func (w *SegmentWriter) EndBlock() error {
 	segment := &w.segments[len(w.segments)-1]
 	segment.Blocks = append(segment.Blocks, w.block)
 	w.block, w.period = Block{}, entry.Period{}
-	if len(segment.Blocks) == gram.MaxBlocks {
+	if len(segment.Blocks) == segmentBlocks {
 		return w.endSegment()
 	}
 	return nil

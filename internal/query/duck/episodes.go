@@ -21,10 +21,11 @@ SELECT *, coalesce(first > lag(last) OVER (PARTITION BY template, place ORDER BY
 FROM buckets WHERE bucket IS NOT NULL
 ), episodes AS (
 SELECT template, place, sum(n)::BIGINT AS entries, min(first) AS first, max(last) AS last, max(worst) AS worst
-FROM (SELECT *, sum(begins::INTEGER) OVER (PARTITION BY template, place ORDER BY bucket) AS number FROM marked)
-GROUP BY template, place, number)
+FROM (SELECT *, last_value(CASE WHEN begins THEN bucket END IGNORE NULLS)
+  OVER (PARTITION BY template, place ORDER BY bucket ROWS UNBOUNDED PRECEDING) AS first_bucket FROM marked)
+GROUP BY template, place, first_bucket)
 SELECT 'total' AS part, %[7]s AS key, sum(entries)::BIGINT AS entries, count(*) AS episodes, count(*) FILTER (first >= %[8]s) AS later,
-  count(DISTINCT place) AS places, max(worst) AS worst, min(first) AS first, max(last) AS last FROM episodes GROUP BY key
+  %[10]s AS places, max(worst) AS worst, min(first) AS first, max(last) AS last FROM episodes GROUP BY key
 UNION ALL (SELECT 'episode', place, entries, 1, 0, 1, worst, first, last FROM episodes ORDER BY entries DESC, place, first LIMIT %[9]d)
 UNION ALL SELECT 'untimed', '', coalesce(sum(n), 0)::BIGINT, 0, 0, 0, 0, NULL, NULL FROM buckets WHERE bucket IS NULL
 ORDER BY part, episodes DESC, entries DESC, key, first`
@@ -35,14 +36,14 @@ func (e *Engine) Episodes(ctx context.Context, q query.Episodes) (found query.Ep
 	if len(blocks) == 0 {
 		return found, nil
 	}
-	s, template, key := &statement{}, "0", "place"
+	s, template, key, places := &statement{}, "0", "place", "1"
 	if q.ByTemplate {
-		template, key = e.keyValue(s, query.Key{Field: query.Template}), keyText("template")
+		template, key, places = e.keyValue(s, query.Key{Field: query.Template}), keyText("template"), "count(DISTINCT place)"
 	}
 	ranks := list(entry.Levels, "", func(level entry.Level) string { return fmt.Sprintf(" WHEN %s THEN %d", levelLiteral(level), level) })
 	text := fmt.Sprintf(episodesSQL, template, e.keyValue(s, query.Key{Field: q.Place}),
 		e.keyValue(s, query.Key{Field: query.Bucket, Width: q.Gap}), e.from(s, q.Filter, blocks),
-		ranks, q.Gap.Microseconds(), key, s.time(q.Split), q.Largest)
+		ranks, q.Gap.Microseconds(), key, s.time(q.Split), q.Largest, places)
 	err = e.run(ctx, s, text, func(rows *sql.Rows) error {
 		var part string
 		var t query.EpisodeTotal
