@@ -37,9 +37,14 @@ var mayImport = map[string]string{
 	"ledger":       "",
 	"answer":       "",
 	"ownership":    "query",
-	"tools":        "analyze answer config digest ingest ledger ownership parse query query/duck redact source store trace version",
+	"llm":          "",
+	"instruct":     "llm",
+	"semantic":     "digest llm",
+	"agent":        "answer llm redact tools",
+	"eval":         "agent answer config llm tools",
+	"tools":        "llm instruct semantic analyze answer config digest ingest ledger ownership parse query query/duck redact source store trace version",
 	"mcpserver":    "source tools version",
-	"cli":          "clients config mcpserver source tools version",
+	"cli":          "agent clients config eval llm mcpserver source tools version",
 }
 
 // confined lists the libraries that only certain packages may import.

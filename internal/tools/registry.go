@@ -8,8 +8,7 @@ import (
 
 // All lists the tools in the order in which a client sees them.
 func All() []Tool {
-	return slices.Concat([]Tool{
-		logIngest, logGetLines, logListSessions,
+	return slices.Concat([]Tool{logIngest, logGetLines, logListSessions}, modelTools, []Tool{
 		corpusOverview, searchLogs, nearbyEvents, countBy, trend, episodes, recurringPatterns,
 		concentrationAnomalies, latencySummary, teamOwnership, rankPriorities, compareLogs,
 	}, evidenceTools, answerTools)
