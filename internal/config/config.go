@@ -41,6 +41,7 @@ type Settings struct {
 	Patience time.Duration `yaml:"patience"`
 	// Ownership is the file that maps components, services and paths to teams.
 	Ownership string `yaml:"ownership"`
+	Model     Model  `yaml:",inline"`
 	// Dir is the config folder, which holds config.yaml and formats/.
 	Dir string `yaml:"-"`
 }
@@ -128,19 +129,23 @@ func (s *Settings) readEnvironment() error {
 	if roots := os.Getenv("KERF_ROOTS"); roots != "" {
 		s.Roots = filepath.SplitList(roots)
 	}
-	if text := os.Getenv("KERF_BUDGET"); text != "" {
-		budget, err := strconv.Atoi(text)
-		if err != nil {
-			return fmt.Errorf("KERF_BUDGET must be a whole number of tokens, not %q", text)
+	return cmp.Or(readTokens("KERF_BUDGET", &s.Budget), readDuration("KERF_PATIENCE", &s.Patience), s.Model.readEnvironment())
+}
+
+func readTokens(variable string, tokens *int) (err error) {
+	if text := os.Getenv(variable); text != "" {
+		if *tokens, err = strconv.Atoi(text); err != nil {
+			return fmt.Errorf("%s must be a whole number of tokens, not %q", variable, text)
 		}
-		s.Budget = budget
 	}
-	if text := os.Getenv("KERF_PATIENCE"); text != "" {
-		patience, err := time.ParseDuration(text)
-		if err != nil {
-			return fmt.Errorf("KERF_PATIENCE must be a time with its unit, such as 40s or 5m, not %q", text)
+	return nil
+}
+
+func readDuration(variable string, duration *time.Duration) (err error) {
+	if text := os.Getenv(variable); text != "" {
+		if *duration, err = time.ParseDuration(text); err != nil {
+			return fmt.Errorf("%s must be a time with its unit, such as 40s or 5m, not %q", variable, text)
 		}
-		s.Patience = patience
 	}
 	return nil
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 )
 
 // A Model answers one request at a time. It is safe for concurrent use.
@@ -19,11 +20,22 @@ type Model interface {
 type Description struct {
 	Backend string `json:"backend"`
 	Model   string `json:"model"`
-	// Cloud is set if requests leave the machine for a provider's service.
+	// Cloud is set unless requests stay on this machine.
 	Cloud bool `json:"cloud"`
 	// ContextTokens is the room for a request and its reply together.
 	ContextTokens int `json:"context_tokens"`
+	// Tools says whether the model can call tools.
+	Tools Ability `json:"tools,omitempty"`
 }
+
+// An Ability is empty if the server does not say.
+type Ability string
+
+// The abilities.
+const (
+	Able   Ability = "yes"
+	Unable Ability = "no"
+)
 
 // A Request is a conversation so far.
 type Request struct {
@@ -32,7 +44,7 @@ type Request struct {
 	Tools    []Tool
 	// Schema, if set, is the JSON schema that the reply's text must follow.
 	Schema json.RawMessage
-	// MaxTokens bounds the reply.
+	// MaxTokens bounds the reply. Zero means 1,024.
 	MaxTokens int
 }
 
@@ -54,6 +66,8 @@ type Message struct {
 	// Answers is the call that a ToolResult is for, and Failed is set if that call failed.
 	Answers Call
 	Failed  bool
+	// Reasoning is a back end's signed record of its thinking, which it needs back unchanged.
+	Reasoning json.RawMessage
 }
 
 // A Tool is something that the model may ask to have run.
@@ -65,6 +79,15 @@ type Tool struct {
 // A Call is the model's wish to run a tool. Neither its name nor its arguments need be valid.
 type Call struct {
 	ID, Name, Arguments string
+}
+
+// Object returns the arguments for a back end that takes only an object, and so an empty one if they are not.
+func (c Call) Object() json.RawMessage {
+	var fields map[string]json.RawMessage
+	if json.Unmarshal([]byte(c.Arguments), &fields) != nil || fields == nil {
+		return json.RawMessage("{}")
+	}
+	return json.RawMessage(c.Arguments)
 }
 
 // A Reply is the assistant's next message, with the tokens that it took, where the back end says.
@@ -82,3 +105,27 @@ var (
 	ErrCutOff     = errors.New("the model's reply was cut off")
 	ErrEmpty      = errors.New("the model's reply was empty")
 )
+
+// A Fault is an error with what the user can do about it.
+type Fault struct {
+	Err    error
+	Remedy string
+}
+
+func (f *Fault) Error() string { return f.Err.Error() + "; " + f.Remedy }
+func (f *Fault) Unwrap() error { return f.Err }
+
+// Faultf formats an error as fmt.Errorf does, and adds its remedy.
+func Faultf(remedy, format string, args ...any) error {
+	return &Fault{Err: fmt.Errorf(format, args...), Remedy: remedy}
+}
+
+// TooLong is the error for a request that needs more than a context of that size.
+func TooLong(contextTokens int) error {
+	return Faultf("send less, or raise KERF_CONTEXT_TOKENS if the model has more room", "%w of %d tokens", ErrTooLong, contextTokens)
+}
+
+// CutOff is the error for a reply that ended before the model had.
+func CutOff(outputTokens int) error {
+	return Faultf("ask for a shorter answer, or use a larger model", "%w after %d tokens", ErrCutOff, outputTokens)
+}

@@ -1,0 +1,147 @@
+// Package backend turns settings into a model. It is the only way to get one, and every model that it returns is guarded.
+package backend
+
+import (
+	"cmp"
+	"fmt"
+	"net/url"
+	"time"
+
+	"kerf/internal/config"
+	"kerf/internal/llm"
+	"kerf/internal/llm/ollama"
+	"kerf/internal/llm/wire"
+)
+
+// The values of the backend setting.
+const (
+	Ollama      = "ollama"
+	OllamaCloud = "ollama-cloud"
+	OpenAI      = "openai"
+	Anthropic   = "anthropic"
+	Auto        = "auto"
+)
+
+const (
+	defaultTimeout = 5 * time.Minute
+
+	// ollamaContext keeps the default model within a laptop's memory.
+	ollamaContext = 8192
+	// compatibleContext is the least that a server is likely to have: its API has no way to ask.
+	compatibleContext = 4096
+	providerContext   = 100_000
+
+	openAIURL    = "https://api.openai.com/v1"
+	anthropicURL = "https://api.anthropic.com"
+	// Neither spends a short reply's tokens on reasoning.
+	openAIModel    = "gpt-4.1-mini"
+	anthropicModel = "claude-haiku-4-5"
+)
+
+// A Choice is the model that the settings lead to.
+type Choice struct {
+	wire.Endpoint
+	Backend string
+	// Why says what chose the back end.
+	Why     string
+	Timeout time.Duration
+}
+
+// Configured reports whether the user named a back end or a model. A key or an address is not that.
+func Configured(settings config.Model) bool {
+	return settings.Backend != "" || settings.Name != "" || settings.OllamaName != ""
+}
+
+// Choose reads only the settings.
+func Choose(settings config.Model) (Choice, error) {
+	choice := Choice{Timeout: cmp.Or(settings.Timeout, defaultTimeout)}
+	choice.Backend, choice.Why = pick(settings)
+	var err error
+	switch choice.Backend {
+	case Ollama, OllamaCloud:
+		choice.Endpoint, err = ollamaEndpoint(settings)
+	case OpenAI:
+		choice.Endpoint, err = openAIEndpoint(settings)
+	case Anthropic:
+		choice.Endpoint, err = providerEndpoint(anthropicURL, cmp.Or(settings.Name, anthropicModel), "ANTHROPIC_API_KEY", settings.AnthropicKey)
+	default:
+		err = llm.Faultf("set LOG_CONTEXT_BACKEND to ollama, ollama-cloud, openai, anthropic or auto", "there is no back end %q", settings.Backend)
+	}
+	if wire.Airgap && (choice.Backend == OllamaCloud || choice.Backend == OpenAI || choice.Backend == Anthropic) {
+		err = notBuiltIn(choice.Backend)
+	}
+	choice.ContextTokens = cmp.Or(settings.ContextTokens, choice.ContextTokens)
+	return choice, err
+}
+
+// Open opens no connection.
+func (c Choice) Open() (llm.Model, error) {
+	var model llm.Model
+	if c.Backend == Ollama || c.Backend == OllamaCloud {
+		model = ollama.New(c.Endpoint, c.Backend == OllamaCloud && !wire.Airgap)
+	} else if open, ok := cloudClients[c.Backend]; ok {
+		model = open(c.Endpoint)
+	} else {
+		return nil, notBuiltIn(c.Backend)
+	}
+	return guarded{model: model, timeout: c.Timeout}, nil
+}
+
+func notBuiltIn(backend string) error {
+	return llm.Faultf("set LOG_CONTEXT_BACKEND=ollama", "this airgap build has no %s back end", backend)
+}
+
+func pick(settings config.Model) (backend, why string) {
+	switch {
+	case settings.Backend == "":
+		return Ollama, "the default"
+	case settings.Backend != Auto:
+		return settings.Backend, "named in the settings"
+	case wire.Airgap:
+		return Ollama, "auto, in an airgap build"
+	case settings.AnthropicKey != "":
+		return Anthropic, "auto, and ANTHROPIC_API_KEY is set"
+	case settings.OpenAIKey != "":
+		return OpenAI, "auto, and OPENAI_API_KEY is set"
+	case settings.OpenAIURL != "":
+		return OpenAI, "auto, and OPENAI_BASE_URL is set"
+	}
+	return Ollama, "auto, and no key is set"
+}
+
+func ollamaEndpoint(settings config.Model) (wire.Endpoint, error) {
+	address, err := ollama.ParseAddress(settings.OllamaURL)
+	if err != nil {
+		return wire.Endpoint{}, &llm.Fault{Err: err, Remedy: "correct OLLAMA_URL, OLLAMA_HOST or ollama_url"}
+	}
+	return wire.Endpoint{URL: address, Model: cmp.Or(settings.OllamaName, settings.Name, ollama.DefaultModel), ContextTokens: ollamaContext}, nil
+}
+
+func openAIEndpoint(settings config.Model) (wire.Endpoint, error) {
+	address, err := url.Parse(cmp.Or(settings.OpenAIURL, openAIURL))
+	switch {
+	case err != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https":
+		return wire.Endpoint{}, llm.Faultf("set OPENAI_BASE_URL to one such as http://localhost:8000/v1", "%q is not an http(s) URL", settings.OpenAIURL)
+	case address.Host == "api.openai.com":
+		return providerEndpoint(openAIURL, cmp.Or(settings.Name, openAIModel), "OPENAI_API_KEY", settings.OpenAIKey)
+	case settings.Name == "":
+		return wire.Endpoint{}, llm.Faultf("set LOG_CONTEXT_MODEL", "an OpenAI-compatible server has no default model")
+	}
+	endpoint := wire.Endpoint{URL: address, Model: settings.Name, Key: settings.OpenAIKey, ContextTokens: compatibleContext}
+	// The server may be Ollama, and then only seems local.
+	if endpoint.Local() && ollama.HasCloudTag(endpoint.Model) {
+		return wire.Endpoint{}, ollama.CloudRefusal(endpoint.Model)
+	}
+	return endpoint, nil
+}
+
+func providerEndpoint(base, model, keyVariable, key string) (wire.Endpoint, error) {
+	if key == "" {
+		return wire.Endpoint{}, &llm.Fault{Err: fmt.Errorf("%s needs a key", base), Remedy: "set " + keyVariable}
+	}
+	address, err := url.Parse(base)
+	return wire.Endpoint{URL: address, Model: model, Key: key, ContextTokens: providerContext}, err
+}
+
+// NoTools is the error for a model that is described as unable to call tools. Only Ollama describes one so.
+func NoTools(model string) error { return ollama.NoTools(model) }

@@ -1,0 +1,102 @@
+package backend
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"slices"
+	"strings"
+	"time"
+
+	"kerf/internal/llm"
+	"kerf/internal/redact"
+)
+
+const (
+	defaultMaxTokens = 1024
+	// describeLimit is ample for a question that runs no inference.
+	describeLimit = 15 * time.Second
+)
+
+// A guarded model does what every back end must: it masks secrets, keeps to a time limit, and refuses an empty reply.
+type guarded struct {
+	model   llm.Model
+	timeout time.Duration
+}
+
+func (g guarded) Describe(ctx context.Context) (llm.Description, error) {
+	limit := min(g.timeout, describeLimit)
+	return within(ctx, limit, "check that it is healthy", g.model.Describe)
+}
+
+func (g guarded) Chat(ctx context.Context, request llm.Request) (llm.Reply, error) {
+	request = masked(request)
+	request.MaxTokens = cmp.Or(request.MaxTokens, defaultMaxTokens)
+	reply, err := within(ctx, g.timeout, "raise KERF_MODEL_TIMEOUT, or use a smaller model", func(ctx context.Context) (llm.Reply, error) {
+		return g.model.Chat(ctx, request)
+	})
+	if err != nil {
+		return llm.Reply{}, err
+	}
+	if strings.TrimSpace(reply.Text) == "" && len(reply.Calls) == 0 {
+		return llm.Reply{}, &llm.Fault{Err: llm.ErrEmpty, Remedy: "put the request in other words, or use a larger model"}
+	}
+	reply.Role = llm.Assistant
+	for i := range reply.Calls {
+		reply.Calls[i].ID = cmp.Or(reply.Calls[i].ID, "call_"+rand.Text()[:8])
+	}
+	return reply, nil
+}
+
+// within tells its own time limit from the caller's.
+func within[T any](ctx context.Context, limit time.Duration, remedy string, ask func(context.Context) (T, error)) (T, error) {
+	limited, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	answer, err := ask(limited)
+	if err != nil && limited.Err() != nil {
+		err = cmp.Or(ctx.Err(), llm.Faultf(remedy, "the model server did not answer within %s", limit))
+	}
+	return answer, err
+}
+
+// masked leaves the caller's request as it was.
+func masked(request llm.Request) llm.Request {
+	request.System, request.Schema = redact.Secrets(request.System), maskedSchema(request.Schema)
+	request.Messages, request.Tools = slices.Clone(request.Messages), slices.Clone(request.Tools)
+	for i := range request.Messages {
+		message := &request.Messages[i]
+		message.Text, message.Calls = redact.Secrets(message.Text), slices.Clone(message.Calls)
+		for j := range message.Calls {
+			message.Calls[j].Arguments = maskedJSON(message.Calls[j].Arguments)
+		}
+	}
+	for i := range request.Tools {
+		tool := &request.Tools[i]
+		tool.Description, tool.Schema = redact.Secrets(tool.Description), maskedSchema(tool.Schema)
+	}
+	return request
+}
+
+// maskedSchema is needed because a schema's choices can come from logs.
+func maskedSchema(schema json.RawMessage) json.RawMessage {
+	if len(schema) == 0 {
+		return nil
+	}
+	return json.RawMessage(maskedJSON(string(schema)))
+}
+
+// maskedJSON keeps valid JSON valid. Clean JSON keeps its order too, which is the order in which a model fills a schema.
+func maskedJSON(text string) string {
+	var value any
+	if json.Unmarshal([]byte(text), &value) != nil {
+		return redact.Secrets(text)
+	}
+	// What was just decoded can be encoded.
+	before, _ := json.Marshal(value)
+	redact.Value(&value)
+	if after, _ := json.Marshal(value); !slices.Equal(before, after) {
+		return string(after)
+	}
+	return text
+}
