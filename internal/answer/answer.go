@@ -76,11 +76,13 @@ type Citation struct {
 
 // A Verdict is the outcome of a check.
 type Verdict struct {
-	// OK is set if no number fails and every cited id exists.
+	// OK is set if no number or claim of absence fails, and every cited id exists.
 	OK            bool       `json:"ok"`
 	Numbers       []Number   `json:"numbers"`
 	Citations     []Citation `json:"citations"`
 	MissingBlocks []string   `json:"missing_blocks"`
+	// Absences lists the claims of absence that no complete reading backs.
+	Absences []Absence `json:"absences,omitempty"`
 }
 
 // A claim is a figure of the answer, read with the words around it.
@@ -114,7 +116,7 @@ func Check(ctx context.Context, text string, lookup Lookup) (*Verdict, error) {
 	if strings.TrimSpace(text) == "" {
 		return nil, errors.New("the answer is empty")
 	}
-	k := &checker{Verdict{true, []Number{}, []Citation{}, slices.Clone(blocks)}, text, lookup}
+	k := &checker{Verdict{true, []Number{}, []Citation{}, slices.Clone(blocks), nil}, text, lookup}
 	for _, p := range passagesOf(text) {
 		k.MissingBlocks = slices.DeleteFunc(k.MissingBlocks, func(block string) bool { return block == p.block })
 		claims := claimsOf(text, p)
@@ -129,6 +131,7 @@ func Check(ctx context.Context, text string, lookup Lookup) (*Verdict, error) {
 		if err := k.judge(ctx, p, claims); err != nil {
 			return nil, err
 		}
+		k.judgeAbsence(p)
 	}
 	return &k.Verdict, nil
 }

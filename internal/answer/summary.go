@@ -2,6 +2,7 @@ package answer
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -50,26 +51,43 @@ func (v *Verdict) Findings() (faults, remarks []string) {
 			remarks = append(remarks, finding)
 		}
 	}
+	for _, a := range v.Absences {
+		finding := fmt.Sprintf("line %d: %q claims an absence, but %s", a.Line, a.Text, a.Note)
+		if a.Fails {
+			faults = append(faults, finding+`; write "in what was read"`)
+		} else {
+			remarks = append(remarks, finding)
+		}
+	}
 	if len(v.MissingBlocks) > 0 {
 		remarks = slices.Insert(remarks, 0, "missing blocks: "+strings.Join(v.MissingBlocks, ", "))
 	}
 	return faults, remarks
 }
 
-// Mark returns the text that was checked, with a mark after each number that is not supported.
+// Mark returns the text that was checked, with a mark after each number that is not supported
+// and each claim of absence that is not earned. A mark in capitals fails the answer.
 func (v *Verdict) Mark(text string) string {
-	var marked strings.Builder
-	at := 0
-	for _, n := range v.Numbers {
-		if n.Status == Supported {
-			continue
+	marks := map[int]string{}
+	mark := func(at int, words string, fails bool) {
+		if fails {
+			words = strings.ToUpper(words)
 		}
-		mark := string(n.Status)
-		if n.Fails {
-			mark = strings.ToUpper(mark)
-		}
-		marked.WriteString(text[at:n.End] + " [" + mark + "]")
-		at = n.End
+		marks[at] += " [" + words + "]"
 	}
-	return marked.String() + text[at:]
+	for _, n := range v.Numbers {
+		if n.Status != Supported {
+			mark(n.End, string(n.Status), n.Fails)
+		}
+	}
+	for _, a := range v.Absences {
+		mark(a.End, "absence not shown", a.Fails)
+	}
+	var marked strings.Builder
+	from := 0
+	for _, at := range slices.Sorted(maps.Keys(marks)) {
+		marked.WriteString(text[from:at] + marks[at])
+		from = at
+	}
+	return marked.String() + text[from:]
 }

@@ -77,6 +77,7 @@ func (a *app) rootCommand() *cobra.Command {
 		a.ledgerCommand(), a.callCommand(), a.verifyCommand(), a.mcpCommand(), a.setupCommand(),
 	)
 	root.AddCommand(a.investigateCommands()...)
+	root.AddCommand(a.askCommand(), a.evalCommand())
 	return root
 }
 

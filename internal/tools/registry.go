@@ -16,6 +16,9 @@ func All() []Tool {
 
 // Named returns the tool of that name.
 func Named(name string) (Tool, error) {
+	if name == caseDigest.Name {
+		return caseDigest, nil
+	}
 	all := All()
 	if i := slices.IndexFunc(all, func(t Tool) bool { return t.Name == name }); i >= 0 {
 		return all[i], nil

@@ -1,0 +1,133 @@
+// Package agent lets a model answer questions about one case. The model chooses among a few
+// read-only tools for a few rounds, and then fills in the four blocks of an answer, whose numbers
+// are checked. Every tool that runs is in the ledger.
+package agent
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"kerf/internal/answer"
+	"kerf/internal/llm"
+	"kerf/internal/tools"
+	"kerf/internal/view"
+)
+
+const (
+	maxRounds        = 5
+	maxCallsInRound  = 4
+	maxQuestionBytes = 4 << 10
+)
+
+// Options say what a session is about. Each may be left out.
+type Options struct {
+	// Label names the case, and Role the reader: engineer, lead or manager.
+	Label, Role string
+	// Tools are those that the model is offered; by default, Questions.
+	Tools []Tool
+	// OnStep is told of each tool call as it ends.
+	OnStep func(Step)
+}
+
+// A Session is a conversation. It answers one question at a time.
+type Session struct {
+	box     *tools.Toolbox
+	model   llm.Model
+	options Options
+	reader  answer.Prompt
+	tools   []boundTool
+	// past holds the earlier answers that still fit the model's context.
+	past []*Answer
+}
+
+// New starts a conversation. It runs no inference.
+func New(box *tools.Toolbox, model llm.Model, options Options) (*Session, error) {
+	reader, err := answer.PromptFor(cmp.Or(options.Role, answer.Prompts[0].Role))
+	if err != nil {
+		return nil, err
+	}
+	if options.Tools == nil {
+		options.Tools = Questions
+	}
+	s := &Session{box: box, model: model, options: options, reader: reader}
+	for _, tool := range options.Tools {
+		bound, err := bind(tool, options.Label)
+		if err != nil {
+			return nil, err
+		}
+		s.tools = append(s.tools, bound)
+	}
+	return s, nil
+}
+
+// An inquiry is the work on one question.
+type inquiry struct {
+	*Session
+	*Answer
+	digest Step
+	rounds [][]Step
+	// room is how many bytes a request may have, and resultBytes how many one result may.
+	room, resultBytes int
+}
+
+// Ask answers a question or, if it is empty, the role's usual one. A model that answers badly
+// or not at all gives an Answer that is not OK; an error means that it could not be asked.
+func (s *Session) Ask(ctx context.Context, question string) (*Answer, error) {
+	if len(question) > maxQuestionBytes {
+		return nil, fmt.Errorf("a question is at most %s", view.Count(maxQuestionBytes, "byte"))
+	}
+	described, err := s.model.Describe(ctx)
+	if err != nil {
+		return nil, err
+	}
+	q := &inquiry{Session: s, Answer: &Answer{
+		Question: cmp.Or(strings.TrimSpace(question), s.reader.Question), Role: s.reader.Role, Model: described, Steps: []Step{},
+	}}
+	q.measure()
+	if q.digest, err = q.run(ctx, Step{Tool: "digest"}, "case_digest", Arguments{"label": s.options.Label, "budget": q.digestTokens()}); err != nil {
+		return nil, err
+	}
+	q.Digest = q.digest.EvidenceID
+	q.tell(q.digest)
+	if err := q.investigate(ctx); err != nil {
+		return nil, err
+	}
+	if err := q.conclude(ctx); err != nil {
+		return nil, err
+	}
+	if q.Failure == "" {
+		s.past = append(s.past, q.Answer)
+	}
+	return q.Answer, nil
+}
+
+// investigate runs the model's calls until it makes no new one.
+func (q *inquiry) investigate(ctx context.Context) error {
+	for range maxRounds {
+		reply, err := q.chat(ctx, q.toolRequest)
+		switch {
+		case errors.Is(err, llm.ErrNoTools):
+			return fmt.Errorf("%w. To answer questions, set LOG_CONTEXT_MODEL to a model that can call tools; `kerf analyze` needs none", err)
+		case unusable(err), errors.Is(err, llm.ErrTooLong) && len(q.rounds) > 0:
+			q.note("The model stopped calling tools early: %v.", err)
+			return nil
+		case err != nil:
+			return err
+		}
+		calls := reply.Calls
+		if len(calls) == 0 {
+			calls = printedCalls(reply.Text)
+		}
+		if anyNew, err := q.runRound(ctx, calls); err != nil || !anyNew {
+			return err
+		}
+	}
+	q.note("The model had to answer after %d rounds of tools.", maxRounds)
+	return nil
+}
+
+// unusable reports whether a model replied, but with nothing that can be read.
+func unusable(err error) bool { return errors.Is(err, llm.ErrEmpty) || errors.Is(err, llm.ErrCutOff) }

@@ -1,0 +1,81 @@
+package cli
+
+import (
+	"bufio"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"kerf/internal/agent"
+	"kerf/internal/view"
+)
+
+func (a *app) askCommand() *cobra.Command {
+	options := agent.Options{OnStep: func(step agent.Step) { fmt.Fprint(os.Stderr, step.Doc()) }}
+	var followUps []string
+	cmd := &cobra.Command{
+		Use:   "ask [QUESTION]",
+		Short: "Have a model answer a question about a case, and check its numbers",
+		Long: "A model answers from a few read-only tools, whose calls are shown on standard error. In a terminal,\n" +
+			"it then waits for follow-up questions. The exit status is 1 if an answer fails its check.",
+		Example: "  kerf ask 'Which node has the most errors?' --then 'Since when?'\n  kerf ask --role manager",
+		RunE: func(cmd *cobra.Command, words []string) error {
+			model, err := a.toolbox.Model(cmd.Context())
+			if err != nil {
+				return err
+			}
+			session, err := agent.New(a.toolbox, model, options)
+			if err != nil {
+				return err
+			}
+			var typed io.Reader = strings.NewReader("")
+			if len(followUps) == 0 && !a.json && isTerminal(os.Stdin) && isTerminal(os.Stdout) {
+				typed = prompted{interruptible(cmd.Context(), os.Stdin)}
+			}
+			return a.converse(cmd.Context(), session, append([]string{strings.Join(words, " ")}, followUps...), bufio.NewScanner(typed))
+		},
+	}
+	cmd.Flags().StringVarP(&options.Label, "label", "l", "", `Case; default "default"`)
+	cmd.Flags().StringVar(&options.Role, "role", "engineer", "Who asks: engineer, lead or manager")
+	cmd.Flags().StringArrayVar(&followUps, "then", nil, "A follow-up question; may be repeated")
+	return cmd
+}
+
+// converse answers the questions, and then those that are typed until an empty line.
+func (a *app) converse(ctx context.Context, session *agent.Session, questions []string, typed *bufio.Scanner) (outcome error) {
+	for i := 0; i < len(questions); i++ {
+		answer, err := session.Ask(ctx, questions[i])
+		if err != nil {
+			return err
+		}
+		doc := &view.Doc{}
+		if i > 0 {
+			doc.EndLine()
+		}
+		if err := a.print(answer, doc.Append(answer.Doc())); err != nil {
+			return err
+		}
+		if !answer.OK {
+			outcome = errCheckFailed
+		}
+		if i == len(questions)-1 && typed.Scan() && strings.TrimSpace(typed.Text()) != "" {
+			questions = append(questions, typed.Text())
+		}
+	}
+	if err := typed.Err(); err != nil {
+		return err
+	}
+	return outcome
+}
+
+// prompted asks for each line that it reads from a terminal.
+type prompted struct{ io.Reader }
+
+func (p prompted) Read(line []byte) (int, error) {
+	fmt.Fprint(os.Stderr, "\nFollow-up (Enter to end)> ")
+	return p.Reader.Read(line)
+}
