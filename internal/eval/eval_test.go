@@ -20,7 +20,7 @@ const total = `([\d,]+) entries`
 
 var perfect = map[string]play{
 	"errors":           {"find", `{"severity":"error"}`, total, "There are $1 error entries", ""},
-	"first-seen":       {"find", `{"text":"disk full"}`, `; \S+ (\S+) to`, "First at $1", ""},
+	"first-seen":       {"find", `{"text":"disk full"}`, `error; \S+ (\S+) to`, "First at $1", ""},
 	"bad-node":         {"count_by", `{"field":"node","text":"disk full"}`, `\n(\d+) .* (web-\d)`, "$2 has $1", ""},
 	"before-crash":     {"period", `{"from":"2026-05-05 16:00","to":"2026-05-05 17:00"}`, `cache limit.*`, "$0", ""},
 	"slowest":          {"latency", ``, `(?m)^.* (3,?7\d\d) .*search`, "search took $1 ms", ""},
