@@ -30,6 +30,8 @@ type masker struct {
 	text []byte
 	// values holds the part of the message behind each wildcard of text.
 	values []span
+	// digitsMatter is set if other digits could give another text.
+	digitsMatter bool
 
 	message []byte
 	run     run
@@ -45,7 +47,7 @@ type run struct {
 }
 
 func (m *masker) mask(message []byte) {
-	m.message, m.text, m.values, m.run = message, m.text[:0], m.values[:0], run{}
+	m.message, m.text, m.values, m.run, m.digitsMatter = message, m.text[:0], m.values[:0], run{}, false
 	for i := 0; i < len(message); {
 		c := classes[message[i]]
 		switch {
@@ -95,7 +97,9 @@ func (m *masker) word(start int) int {
 		m.text = append(m.text, '/') // as Java prints an address with no host name
 		start++
 	}
-	switch kind := m.judge(start, end, all); kind {
+	kind := m.judge(start, end, all)
+	m.digitsMatter = m.digitsMatter || all&digit != 0 && digitsMatter(message[start:end], kind)
+	switch kind {
 	case constant:
 		return m.keep(start, end)
 	case locator:

@@ -44,6 +44,7 @@ func newMiner(sizes [tiers]int) *Miner {
 type Batch struct {
 	miner  *Miner
 	masker masker
+	memo   memo
 	// shapes is keyed by the hash of the text plus the tier. Those with entries are also in pending.
 	shapes             map[uint64]*shape
 	pending            []*shape
@@ -63,16 +64,14 @@ func (b *Batch) Add(file string, r *entry.Record) entry.Shape {
 	if len(detail) > 0 && len(bytes.TrimSpace(message)) == 0 {
 		message, _, _ = bytes.Cut(bytes.TrimSpace(detail), []byte("\n"))
 	}
-	b.masker.mask(message)
-
-	s := b.maskedShape(tierOf(r.Level))
+	s, values := b.shapeOf(message, tierOf(r.Level))
 	if !s.first.present {
 		b.pending = append(b.pending, s)
 	}
 	s.add(file, r, detail)
 	for i := range s.values {
 		if t := &s.values[i]; !t.many {
-			v := b.masker.values[i]
+			v := values[i]
 			count(t, message[v.start:v.end], 1, valueCapacity)
 		}
 	}
@@ -81,6 +80,24 @@ func (b *Batch) Add(file string, r *entry.Record) entry.Shape {
 		b.severeTimes.add(r.Time, caseBuckets)
 	}
 	return s.id
+}
+
+// shapeOf returns the shape of a message, and where its values are.
+func (b *Batch) shapeOf(message []byte, t tier) (*shape, []span) {
+	if len(message) > longestMemo {
+		b.masker.mask(message)
+		return b.maskedShape(t), b.masker.values
+	}
+	slot, key := b.memo.find(message, t)
+	if slot.key == key && slot.shape != nil {
+		return slot.shape, slot.values
+	}
+	b.masker.mask(message)
+	s := b.maskedShape(t)
+	if !b.masker.digitsMatter {
+		*slot = memoSlot{key, s, append(slot.values[:0], b.masker.values[:len(s.values)]...)}
+	}
+	return s, b.masker.values
 }
 
 // maskedShape finds or makes the shape of the message just masked.
@@ -92,6 +109,7 @@ func (b *Batch) maskedShape(t tier) *shape {
 		if len(b.shapes) == maxBatchShapes {
 			b.Flush()
 			clear(b.shapes)
+			clear(b.memo.slots[:])
 		}
 		s = newShape(string(b.masker.text), hash, t, len(b.masker.values))
 		b.shapes[key] = s
