@@ -44,7 +44,7 @@ var mayImport = map[string]string{
 	"llm/anthropic": "llm llm/wire",
 	"llm/backend":   "config llm llm/anthropic llm/ollama llm/openai llm/wire redact",
 	"instruct":      "llm",
-	"semantic":      "digest llm",
+	"semantic":      "answer digest llm redact",
 	"agent":         "answer llm redact tools",
 	"eval":          "agent answer config llm tools",
 	"tools":         "llm llm/backend instruct semantic analyze answer config digest ingest ledger ownership parse query query/duck redact source store trace version",

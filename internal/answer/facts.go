@@ -40,6 +40,29 @@ type envelope struct {
 	Result       any
 }
 
+// ModelText, embedded in a result, marks the fields that a model wrote. They support no number.
+type ModelText struct {
+	Fields []string `json:"model_written,omitempty"`
+	// Unfounded lists the figures in them that are not in what the model was given.
+	Unfounded []string `json:"unfounded_numbers,omitempty"`
+}
+
+// CheckModelText marks the named fields, which hold the text that a model wrote from what it was given.
+func CheckModelText(written, given string, fields ...string) ModelText {
+	checked, f := ModelText{Fields: append(fields, "unfounded_numbers")}, &facts{names: map[string]bool{}}
+	f.addText(given)
+	for _, p := range passagesOf(written) {
+		for _, c := range claimsOf(written, p) {
+			// A quotation stands, even of a figure such as "1.5k", which is too round for a record to hold.
+			quoted := c.step > 1 && strings.Contains(given, c.text)
+			if !quoted && !f.holds(c) && !slices.Contains(checked.Unfounded, c.text) {
+				checked.Unfounded = append(checked.Unfounded, c.text)
+			}
+		}
+	}
+	return checked
+}
+
 func factsOf(record *Record) (*facts, error) {
 	var e envelope
 	if err := json.Unmarshal(record.Envelope, &e); err != nil {
@@ -90,7 +113,11 @@ func (f *facts) add(field string, u unit, value any) {
 			errors, _ := value["error"].(float64)
 			f.add("severe", u, fatal+errors)
 		}
+		written, _ := value["model_written"].([]any)
 		for _, key := range slices.Sorted(maps.Keys(value)) {
+			if slices.Contains(written, any(key)) || written != nil && key == "model" {
+				continue // A model's words are not evidence, nor is the size of its context.
+			}
 			if key != "label" {
 				f.add(key, cmp.Or(units[key[strings.LastIndex(key, "_")+1:]], u), value[key])
 			} else if label, ok := value[key].(string); ok {

@@ -74,7 +74,7 @@ func (a *app) rootCommand() *cobra.Command {
 	})
 	root.AddCommand(
 		a.digestCommand(), a.searchCommand(), a.linesCommand(), a.exportCommand(), a.casesCommand(), a.rmCommand(),
-		a.ledgerCommand(), a.callCommand(), a.verifyCommand(), a.mcpCommand(), a.setupCommand(),
+		a.analyzeCommand(), a.ledgerCommand(), a.callCommand(), a.verifyCommand(), a.mcpCommand(), a.setupCommand(),
 	)
 	root.AddCommand(a.investigateCommands()...)
 	root.AddCommand(a.askCommand(), a.evalCommand())

@@ -19,6 +19,7 @@ func (a *app) digestCommand() *cobra.Command {
 		Args:    cobra.ArbitraryArgs,
 	}
 	arguments := toolFlags(cmd, "log_ingest", "file_path", "file_paths", "log_text", "enable_semantic")
+	semantic := cmd.Flags().Bool("semantic", false, "Add a model's hypothesis; on if a model is configured, unless --semantic=false")
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
 		if len(paths) == 0 && isTerminal(os.Stdin) {
 			if cmd.HasParent() {
@@ -31,6 +32,9 @@ func (a *app) digestCommand() *cobra.Command {
 		}
 		args := arguments(nil)
 		args["file_paths"] = paths
+		if cmd.Flags().Changed("semantic") {
+			args["enable_semantic"] = *semantic
+		}
 		err := a.run(cmd.Context(), "log_ingest", args)
 		if similar := cmd.SuggestionsFor(paths[0]); errors.Is(err, fs.ErrNotExist) && len(similar) > 0 {
 			return fmt.Errorf("%w; did you mean `kerf %s`?", err, similar[0])

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"io"
 	"strings"
+
+	"kerf/internal/tools"
 )
 
 const (
@@ -17,16 +19,23 @@ type progressBar struct {
 	drawn bool
 }
 
-func (b *progressBar) draw(done, total int64) {
+func (b *progressBar) draw(p tools.Progress) {
 	b.drawn = true
-	if total == 0 {
-		fmt.Fprintf(b.out, "%sReading %.1f MB", eraseLine, float64(done)/1e6)
-		return
+	switch done := min(p.Done, p.Total); {
+	case p.Unit == tools.ModelCalls && p.Total == 1:
+		fmt.Fprint(b.out, eraseLine+"Asking the model")
+	case p.Unit == tools.ModelCalls:
+		fmt.Fprintf(b.out, "%sAsking the model %s %d of %d calls done", eraseLine, cells(done, p.Total), done, p.Total)
+	case p.Total == 0:
+		fmt.Fprintf(b.out, "%sReading %.1f MB", eraseLine, float64(p.Done)/1e6)
+	default:
+		fmt.Fprintf(b.out, "%sReading %s %d%% of %.1f MB", eraseLine, cells(done, p.Total), done*100/p.Total, float64(p.Total)/1e6)
 	}
-	done = min(done, total)
+}
+
+func cells(done, total int64) string {
 	filled := int(done * barCells / total)
-	fmt.Fprintf(b.out, "%sReading %s%s %d%% of %.1f MB",
-		eraseLine, strings.Repeat("█", filled), strings.Repeat("░", barCells-filled), done*100/total, float64(total)/1e6)
+	return strings.Repeat("█", filled) + strings.Repeat("░", barCells-filled)
 }
 
 func (b *progressBar) clear() {

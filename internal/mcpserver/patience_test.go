@@ -130,7 +130,7 @@ func TestCallsWaitForTheIngest(t *testing.T) {
 		waiting := make(chan struct{})
 		isWaiting := sync.OnceFunc(func() { close(waiting) })
 		calls.Go(func() {
-			caller := tools.Caller{Face: tools.MCP, Progress: func(_, _ int64) { isWaiting() }}
+			caller := tools.Caller{Face: tools.MCP, Progress: func(tools.Progress) { isWaiting() }}
 			reply, err := s.toolbox.Call(t.Context(), caller, tool, json.RawMessage(args))
 			if isWaiting(); err != nil || reply.Envelope.Scope.Generation != 2 || !strings.Contains(reply.Text.String(), "3 is silent") {
 				t.Errorf("%s gives %v, %v", tool, reply.Text, err)

@@ -3,6 +3,7 @@ package mcpserver
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -75,20 +76,29 @@ func handler(toolbox *tools.Toolbox, roots *source.Roots) mcp.ToolHandler {
 }
 
 // progress returns nil unless the client asked for progress.
-func progress(ctx context.Context, request *mcp.CallToolRequest) func(done, total int64) {
+func progress(ctx context.Context, request *mcp.CallToolRequest) func(tools.Progress) {
 	token := request.Params.GetProgressToken()
 	if token == nil {
 		return nil
 	}
-	var reported int64
-	return func(done, total int64) {
-		if done <= reported {
-			return // The protocol wants it to increase.
+	// The protocol wants progress to increase, so each unit counts on from where the last one ended.
+	var unit tools.Unit
+	var start, reported int64
+	return func(p tools.Progress) {
+		if p.Unit != unit {
+			unit, start = p.Unit, reported
 		}
-		reported = done
-		// A client that has gone will not miss it, and its call is being cancelled.
-		_ = request.Session.NotifyProgress(ctx, &mcp.ProgressNotificationParams{
-			ProgressToken: token, Progress: float64(done), Total: float64(total), Message: "bytes read",
-		})
+		if start+p.Done <= reported {
+			return
+		}
+		reported = start + p.Done
+		params := &mcp.ProgressNotificationParams{ProgressToken: token, Progress: float64(reported), Message: string(unit)}
+		if p.Total > 0 {
+			params.Total = float64(start + p.Total)
+		}
+		if unit == tools.ModelCalls {
+			params.Message = fmt.Sprintf("%d of %d %s", p.Done, p.Total, unit)
+		}
+		_ = request.Session.NotifyProgress(ctx, params) // A client that has gone will not miss it, and its call is being cancelled.
 	}
 }

@@ -68,7 +68,7 @@ func TestOnlyChosenSetsAreListed(t *testing.T) {
 	for _, tool := range must(connect(t, t.TempDir(), tools.Core).ListTools(t.Context(), nil)).Tools {
 		names = append(names, tool.Name)
 	}
-	if got := strings.Join(names, " "); got != "log_get_lines log_ingest log_list_sessions" {
+	if got := strings.Join(names, " "); got != "analyze_data log_get_analysis log_get_lines log_ingest log_list_sessions" {
 		t.Errorf("got %s", got)
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"kerf/internal/semantic"
 	"kerf/internal/source"
 	"kerf/internal/store"
 )
@@ -45,20 +46,23 @@ type stage struct {
 	isBaseline bool
 }
 
+// progress is unknown before the first stage.
+func (s *stage) progress() (p Progress, known bool) {
+	if s == nil {
+		return p, false
+	}
+	return Progress{Unit: BytesRead, Done: s.plan.Progress(), Total: s.plan.Size()}, true
+}
+
 // An outcome is what an ingestion read.
 type outcome struct {
 	generation, baseline *store.Generation
 	unchanged            bool
+	// analysis is added by a call that wants a hypothesis with its digest.
+	analysis *semantic.Analysis
 }
 
-func (in *ingestion) isDone() bool {
-	select {
-	case <-in.done:
-		return true
-	default:
-		return false
-	}
-}
+func (in *ingestion) isDone() bool { return isClosed(in.done) }
 
 func (in *ingestion) run(ctx context.Context, r reading, inputs []source.Input) {
 	defer close(in.cleared)
@@ -73,7 +77,7 @@ func (in *ingestion) run(ctx context.Context, r reading, inputs []source.Input) 
 	}()
 	r.stage = &in.stage
 	if in.request.baseline != "" {
-		baseline, discardBaseline, err := r.aside(ctx, in.request.baseline)
+		baseline, discardBaseline, err := r.aside(ctx, r.caller.inputAt(in.request.baseline), true)
 		if err != nil {
 			in.err = fmt.Errorf("baseline: %w", err)
 			return
@@ -88,6 +92,9 @@ type ingestions struct {
 	sync.Mutex
 	byLabel map[string]*ingestion
 	closed  bool
+
+	// inferences are the other work that can outlast a call.
+	inferences inferences
 }
 
 // attend returns the label's ingestion, if it has one. The caller must leave it.
@@ -167,12 +174,13 @@ func (all *ingestions) list() (listed []*ingestion) {
 	return listed
 }
 
-// Close cancels the ingests that still run, and returns once their drafts are gone.
+// Close cancels the ingests and inferences that still run, and returns once their drafts are gone.
 // A server calls it when it ends. It may be called more than once.
 func (t *Toolbox) Close() {
 	t.ingestions.Lock()
 	t.ingestions.closed = true
 	t.ingestions.Unlock()
+	t.ingestions.inferences.close()
 	for _, in := range t.ingestions.list() {
 		in.cancel()
 		<-in.cleared

@@ -10,6 +10,7 @@ import (
 	"kerf/internal/config"
 	"kerf/internal/digest"
 	"kerf/internal/entry"
+	"kerf/internal/semantic"
 	"kerf/internal/source"
 	"kerf/internal/store"
 	"kerf/internal/view"
@@ -39,7 +40,7 @@ type ingestArgs struct {
 	BaselinePath   string   `json:"baseline_path,omitempty" jsonschema:"A passing run; what it lacks ranks first"`
 	Timezone       string   `json:"timezone,omitempty" jsonschema:"For times with no zone; default UTC"`
 	Year           int      `json:"year,omitempty" jsonschema:"For times with no year"`
-	EnableSemantic bool     `json:"enable_semantic,omitempty" jsonschema:"Accepted from older clients; no model is run"`
+	EnableSemantic *bool    `json:"enable_semantic,omitempty" jsonschema:"Add a model's hypothesis; default true if one is configured"`
 }
 
 type ingestResult struct {
@@ -49,9 +50,14 @@ type ingestResult struct {
 	Unchanged bool   `json:"unchanged,omitempty"`
 	Text      string `json:"digest"`
 	digest.Digest
+	Analysis *semantic.Analysis `json:"analysis,omitempty"`
+
+	hypothesis *view.Doc
 }
 
-func (r *ingestResult) render(*call) *view.Doc { return r.Digest.Text }
+func (r *ingestResult) render(*call) *view.Doc {
+	return new(view.Doc).Append(r.Digest.Text).Append(r.hypothesis)
+}
 
 func runLogIngest(ctx context.Context, c *call, args ingestArgs) (result, error) {
 	label, budget := cmp.Or(args.Label, config.DefaultLabel), *cmp.Or(args.Budget, &c.settings.Budget)
@@ -62,16 +68,13 @@ func runLogIngest(ctx context.Context, c *call, args ingestArgs) (result, error)
 		return nil, errors.New("budget must be at least 1 token")
 	}
 	c.args["budget"] = budget // A replay must not take it from the settings of its own day.
-	if args.EnableSemantic {
-		c.note("No model was run: this Kerf has no semantic analysis.")
-	}
 	if c.replaying {
 		stored, err := c.open(label, 0)
 		if err != nil {
 			return nil, err
 		}
 		c.envelope.Notes = c.recordedNotes // They tell how the source was read, and took room from the digest.
-		return c.digestOf(ctx, outcome{generation: stored.Generation}, budget)
+		return c.digestOf(ctx, outcome{generation: stored.Generation, analysis: recordedAnalysis(c.envelope.Result)}, budget)
 	}
 	inputs, err := c.inputsOf(args)
 	if err != nil {
@@ -99,7 +102,9 @@ func runLogIngest(ctx context.Context, c *call, args ingestArgs) (result, error)
 		c.note("Unchanged, so not read again.")
 	}
 	c.noteOpened(in.generation)
-	return c.digestOf(ctx, in.outcome, budget)
+	read := in.outcome
+	read.analysis = c.analysisForIngest(ctx, read.generation, args.EnableSemantic, budget)
+	return c.digestOf(ctx, read, budget)
 }
 
 // A request is equal for two calls that can share one ingestion.
@@ -158,15 +163,19 @@ func (c *call) digestOf(ctx context.Context, read outcome, budget int) (*ingestR
 	}
 	c.setScope(generation, generation.Coverage)
 	c.maxBytes = budget * bytesPerToken
+	hypothesis := hypothesisText(read.analysis, c.maxBytes/analysisShare)
 	made, err := digest.Build(ctx, *subject, digest.Options{
-		MaxBytes: c.room(), Baseline: baseline, Histogram: c.caller.Terminal,
+		MaxBytes: c.room() - hypothesis.Len(), Baseline: baseline, Histogram: c.caller.Terminal,
 		Call: func(d digest.Drill) string { return c.suggestDrill(generation.Label, d) },
 	})
 	if err != nil {
 		return nil, err
 	}
 	c.report(generation.Summary.Entries, len(made.Items), made.LeftOut != digest.LeftOut{})
-	return &ingestResult{Label: generation.Label, Summary: generation.Summary, Unchanged: read.unchanged, Text: made.Text.String(), Digest: made}, nil
+	return &ingestResult{
+		Label: generation.Label, Summary: generation.Summary, Unchanged: read.unchanged,
+		Text: made.Text.String(), Digest: made, Analysis: read.analysis, hypothesis: hypothesis,
+	}, nil
 }
 
 func digestCase(g *store.Generation) (*digest.Case, error) {

@@ -103,13 +103,13 @@ func (r reading) into(ctx context.Context, label string, inputs []source.Input) 
 	return g, false, draft.Publish(g, label)
 }
 
-// aside reads a baseline into a generation that no case holds, and that lasts until discard.
-func (r reading) aside(ctx context.Context, path string) (g *store.Generation, discard func(), err error) {
-	draft, job, err := r.prepare([]source.Input{r.caller.inputAt(path)})
+// aside reads an input into a generation that no case holds, and that lasts until discard.
+func (r reading) aside(ctx context.Context, input source.Input, isBaseline bool) (g *store.Generation, discard func(), err error) {
+	draft, job, err := r.prepare([]source.Input{input})
 	if err != nil {
 		return nil, nil, err
 	}
-	r.stage.Store(&stage{plan: job.Plan, isBaseline: true})
+	r.stage.Store(&stage{plan: job.Plan, isBaseline: isBaseline})
 	if g, err = ingest.Run(ctx, job, draft); err != nil {
 		return nil, nil, errors.Join(err, draft.Close())
 	}

@@ -49,6 +49,8 @@ func (t *Toolbox) replay(ctx context.Context, record ledger.Record) (*Replay, er
 		return nil, err
 	case record.Error != "":
 		return nil, errors.New("the call failed, so it has no result to compare")
+	case asksModel(tool.Name):
+		return nil, fmt.Errorf("a model writes the result of %s, and a replay runs no model", tool.Name)
 	case tool.Volatile:
 		return nil, fmt.Errorf("%s answers about the moment at which it is called", tool.Name)
 	}
@@ -66,6 +68,7 @@ func (t *Toolbox) replay(ctx context.Context, record ledger.Record) (*Replay, er
 	}
 	c := newCall(t, caller, tool, nil)
 	c.recordedNotes = recorded.Notes
+	c.envelope.Result = recorded.Result // Until there is a new one. What a model wrote is taken from it.
 	if err := c.pinTo(record); err != nil {
 		return nil, err
 	}

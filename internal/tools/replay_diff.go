@@ -16,8 +16,9 @@ const (
 	differenceBytes   = 200
 )
 
-// incidental lists the parts of an envelope that say how a result was got, and not what it is.
-var incidental = []string{".evidence_id", ".queries", ".scan", ".result.unchanged"}
+// incidental lists the parts of an envelope that say how a result was got, and not what it is,
+// and the part that a model wrote.
+var incidental = []string{".evidence_id", ".queries", ".scan", ".result.unchanged", ".result.analysis"}
 
 // differences are the places at which two envelopes disagree.
 type differences struct {

@@ -27,6 +27,7 @@ var Commands = map[string]Command{
 	"log_ingest":              {Name: "digest"},
 	"log_get_lines":           {Name: "lines", Operand: "pattern"},
 	"log_list_sessions":       {Name: "cases", Operand: "label"},
+	"analyze_data":            {Name: "analyze", Operand: "instruction"},
 	"corpus_overview":         {Name: "overview"},
 	"search_logs":             {Name: "search", Operand: "query"},
 	"nearby_events":           {Name: "nearby", Operand: "line"},

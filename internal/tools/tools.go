@@ -88,8 +88,8 @@ type Caller struct {
 	Stdin io.Reader
 	// Terminal is set when a person watches the output.
 	Terminal bool
-	// Progress, if set, is told now and then how many bytes are read. The total is 0 if unknown.
-	Progress func(done, total int64)
+	// Progress, if set, is told now and then how far a long call is.
+	Progress func(Progress)
 }
 
 // A Toolbox runs tools on one data folder. It is safe for concurrent use.

@@ -71,6 +71,8 @@ func (t *Toolbox) citedRecord(cited string) (*answer.Record, error) {
 		return nil, err
 	case record.Error != "":
 		found.Unusable = "is of a call that failed"
+	case recordedEnvelope(record).Pending && asksModel(record.Tool):
+		found.Unusable = "only says that its result was not ready"
 	case recordedEnvelope(record).Pending:
 		found.Unusable = "only says how far an ingest was"
 	case slices.Contains(repeaters, record.Tool):

@@ -13,6 +13,22 @@ import (
 // progressInterval is also how long an ingest runs before it shows any progress.
 const progressInterval = 250 * time.Millisecond
 
+// A Progress says how far a call is. Its bytes are read before its model calls are made.
+type Progress struct {
+	Unit Unit
+	// Total is 0 if unknown.
+	Done, Total int64
+}
+
+// A Unit is what a Progress counts.
+type Unit string
+
+// The units.
+const (
+	BytesRead  Unit = "bytes read"
+	ModelCalls Unit = "model calls"
+)
+
 // An ingestingError stops a handler at a case that is being ingested. The handler is run
 // again when the ingest has ended, and if that takes too long, the result is pending.
 type ingestingError struct{ *ingestion }
@@ -31,26 +47,43 @@ func (c *call) patience() <-chan time.Time {
 	return time.After(time.Until(c.began.Add(limit)))
 }
 
+// wait reports whether done was closed within the call's patience, and tells the caller of progress meanwhile.
+func (c *call) wait(ctx context.Context, done <-chan struct{}, progress func() (Progress, bool)) (ended bool, err error) {
+	patience, ticks := c.patience(), time.Tick(progressInterval)
+	for !isClosed(done) {
+		select {
+		case <-done:
+		case <-ctx.Done():
+			return false, ctx.Err()
+		case <-patience:
+			return false, ctx.Err()
+		case <-ticks:
+			if now, known := progress(); known && c.caller.Progress != nil {
+				c.caller.Progress(now)
+			}
+		}
+	}
+	return true, nil
+}
+
+func isClosed(done <-chan struct{}) bool {
+	select {
+	case <-done:
+		return true
+	default:
+		return false
+	}
+}
+
 // await waits for an ingestion that the call attends. If it outlasts the call's patience,
 // it goes on, and await returns its progress.
 func (c *call) await(ctx context.Context, in *ingestion) (*pendingResult, error) {
-	patience, ticks := c.patience(), time.Tick(progressInterval)
-	for !in.isDone() {
-		select {
-		case <-in.done:
-		case <-ctx.Done():
-			return nil, ctx.Err()
-		case <-patience:
-			if ctx.Err() != nil {
-				return nil, ctx.Err()
-			}
-			c.ingestions.promise(in)
-			return c.pending(in), nil
-		case <-ticks:
-			if now := in.stage.Load(); now != nil && c.caller.Progress != nil {
-				c.caller.Progress(now.plan.Progress(), now.plan.Size())
-			}
-		}
+	switch ended, err := c.wait(ctx, in.done, func() (Progress, bool) { return in.stage.Load().progress() }); {
+	case err != nil:
+		return nil, err
+	case !ended:
+		c.ingestions.promise(in)
+		return c.pending(in), nil
 	}
 	c.ingestions.settle(in)
 	return nil, nil
