@@ -84,6 +84,9 @@ func (c Choice) Open() (llm.Model, error) {
 	} else {
 		return nil, notBuiltIn(c.Backend)
 	}
+	if c.Backend == OpenAI && c.Local() {
+		model = ollama.KeepLocal(model, c.Endpoint)
+	}
 	return guarded{model: model, timeout: c.Timeout}, nil
 }
 
@@ -127,12 +130,7 @@ func openAIEndpoint(settings config.Model) (wire.Endpoint, error) {
 	case settings.Name == "":
 		return wire.Endpoint{}, llm.Faultf("set LOG_CONTEXT_MODEL", "an OpenAI-compatible server has no default model")
 	}
-	endpoint := wire.Endpoint{URL: address, Model: settings.Name, Key: settings.OpenAIKey, ContextTokens: compatibleContext}
-	// The server may be Ollama, and then only seems local.
-	if endpoint.Local() && ollama.HasCloudTag(endpoint.Model) {
-		return wire.Endpoint{}, ollama.CloudRefusal(endpoint.Model)
-	}
-	return endpoint, nil
+	return wire.Endpoint{URL: address, Model: settings.Name, Key: settings.OpenAIKey, ContextTokens: compatibleContext}, nil
 }
 
 func providerEndpoint(base, model, keyVariable, key string) (wire.Endpoint, error) {

@@ -32,7 +32,6 @@ func TestChoices(t *testing.T) {
 		{config.Model{Backend: Anthropic, OpenAIKey: "o"}, "set ANTHROPIC_API_KEY"},
 		{config.Model{Backend: OpenAI, OpenAIURL: "localhost:9"}, "not an http(s) URL"},
 		{config.Model{Backend: OpenAI, OpenAIURL: "http://localhost:9/v1"}, "set LOG_CONTEXT_MODEL"},
-		{config.Model{Backend: OpenAI, OpenAIURL: "http://localhost:9/v1", Name: "big:cloud"}, "runs on ollama.com"},
 		{config.Model{Backend: "olama"}, `no back end "olama"`},
 	} {
 		if wire.Airgap && c.settings.Backend != "" {

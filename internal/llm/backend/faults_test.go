@@ -95,8 +95,9 @@ func TestOllamasCloudMustBeNamed(t *testing.T) {
 	tap := newTap(t, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, proxied) }))
 	for _, name := range []string{"big:120b-Cloud", "seems-local"} {
 		bothFail(t, open(t, tap.choice(Ollama, name)), ollama.ErrCloud)
+		bothFail(t, open(t, tap.choice(OpenAI, name)), ollama.ErrCloud)
 	}
-	if tap.saw("/api/chat") || tap.saw("big:") {
+	if tap.saw("/chat") || tap.saw("big:") {
 		t.Errorf("the server got:\n%s", &tap.sent)
 	}
 	model, request := open(t, tap.choice(OllamaCloud, "seems-local")), asking("Hello")

@@ -172,9 +172,8 @@ func runSuite(t *testing.T, backend string, server http.Handler, modelName, plai
 	})
 	t.Run("drops no earlier message to make room", func(t *testing.T) {
 		roomy := tap.choice(backend, modelName)
-		roomy.ContextTokens = 1 << 20 // A user's wrong guess.
-		if backend == Ollama {
-			roomy.ContextTokens = 4096
+		if backend == OpenAI {
+			roomy.ContextTokens = 1 << 20 // A user's wrong guess, which lets the request reach the server.
 		}
 		request := asking(strings.Repeat("disk full on node seven\n", 1500))
 		request.Messages = append(request.Messages, llm.Message{Role: llm.Assistant, Text: "I see."}, llm.Message{Role: llm.User, Text: "Say yes."})

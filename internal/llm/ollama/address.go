@@ -37,13 +37,3 @@ func ParseAddress(text string) (*url.URL, error) {
 	address.Path = routeSuffix.ReplaceAllString(address.Path, "")
 	return address, nil
 }
-
-// HasCloudTag reports whether Ollama passes a model of that name on to ollama.com.
-func HasCloudTag(model string) bool {
-	_, tag, _ := strings.Cut(strings.ToLower(model), ":")
-	return tag == "cloud" || strings.HasSuffix(tag, ":cloud") || strings.HasSuffix(tag, "-cloud")
-}
-
-func isCloudHost(address *url.URL) bool {
-	return strings.HasSuffix("."+strings.TrimSuffix(strings.ToLower(address.Hostname()), "."), ".ollama.com")
-}

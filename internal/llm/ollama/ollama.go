@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -25,9 +24,6 @@ const DefaultModel = "qwen3.5:4b"
 // maxAnswerBytes is far more than any reply or description of a model.
 const maxAnswerBytes = 16 << 20
 
-// ErrCloud refuses a model that Ollama would run on its own servers.
-var ErrCloud = errors.New("no cloud back end was named")
-
 // A Model is one model on one Ollama server.
 type Model struct {
 	wire.Endpoint
@@ -40,12 +36,6 @@ func New(endpoint wire.Endpoint, allowCloud bool) *Model {
 	return &Model{Endpoint: endpoint, client: endpoint.Client(), allowCloud: allowCloud}
 }
 
-// CloudRefusal is the error for a model that would be run on ollama.com.
-func CloudRefusal(model string) error {
-	return llm.Faultf("choose a local model, or set LOG_CONTEXT_BACKEND=ollama-cloud to send logs there",
-		"%s runs on ollama.com, and %w", model, ErrCloud)
-}
-
 // Describe implements llm.Model.
 func (m *Model) Describe(ctx context.Context) (llm.Description, error) {
 	description, _, err := m.inspect(ctx)
@@ -55,9 +45,9 @@ func (m *Model) Describe(ctx context.Context) (llm.Description, error) {
 // inspect asks the server each time, since a name can come to mean a cloud model.
 func (m *Model) inspect(ctx context.Context) (_ llm.Description, proxied bool, _ error) {
 	// Even a question about such a name goes to ollama.com.
-	proxied = HasCloudTag(m.Model) || isCloudHost(m.URL)
+	proxied = hasCloudTag(m.Model) || isCloudHost(m.URL)
 	if proxied && !m.allowCloud {
-		return llm.Description{}, true, CloudRefusal(m.Model)
+		return llm.Description{}, true, cloudRefusal(m.Model)
 	}
 	var shown struct {
 		Capabilities []string       `json:"capabilities"`
@@ -70,7 +60,7 @@ func (m *Model) inspect(ctx context.Context) (_ llm.Description, proxied bool, _
 	}
 	proxied = proxied || shown.RemoteHost != "" || shown.RemoteModel != ""
 	if proxied && !m.allowCloud {
-		return llm.Description{}, true, CloudRefusal(m.Model)
+		return llm.Description{}, true, cloudRefusal(m.Model)
 	}
 	description := llm.Description{Backend: "ollama", Model: m.Model, Cloud: proxied || !m.Local(), ContextTokens: m.ContextTokens}
 	if trained, _ := shown.Info[fmt.Sprint(shown.Info["general.architecture"], ".context_length")].(float64); trained > 0 {

@@ -39,7 +39,8 @@ func (e Endpoint) Address() string {
 
 // Client follows no redirect, and uses a proxy only for a server beyond this machine and its private network.
 func (e Endpoint) Client() *http.Client {
-	transport := &http.Transport{DialContext: dial, ForceAttemptHTTP2: true, IdleConnTimeout: 30 * time.Second}
+	// A connection costs nothing beside inference, and a kept one fails if the server has restarted.
+	transport := &http.Transport{DialContext: dial, DisableKeepAlives: true}
 	if ip, _ := netip.ParseAddr(e.URL.Hostname()); !Airgap && !e.Local() && !ip.IsPrivate() {
 		transport.Proxy = http.ProxyFromEnvironment
 	}
