@@ -109,8 +109,6 @@ func (q *inquiry) investigate(ctx context.Context) error {
 	for range maxRounds {
 		reply, err := q.chat(ctx, q.toolRequest)
 		switch {
-		case errors.Is(err, llm.ErrNoTools):
-			return fmt.Errorf("%w. To answer questions, set LOG_CONTEXT_MODEL to a model that can call tools; `kerf analyze` needs none", err)
 		case unusable(err), errors.Is(err, llm.ErrTooLong) && len(q.rounds) > 0:
 			q.note("The model stopped calling tools early: %v.", err)
 			return nil

@@ -208,13 +208,6 @@ func TestUnusableReplies(t *testing.T) {
 	}
 }
 
-func TestAModelWithoutToolsIsToldTheRemedy(t *testing.T) {
-	session, _ := start(t, checkout, llm.ErrNoTools)
-	if _, err := session.Ask(t.Context(), "Why?"); !errors.Is(err, llm.ErrNoTools) || !strings.Contains(err.Error(), "LOG_CONTEXT_MODEL") {
-		t.Error(err)
-	}
-}
-
 func TestAbsenceIsMarkedWhenAFileWasNotRead(t *testing.T) {
 	dir := t.TempDir()
 	for _, c := range []struct{ file, text, want string }{
