@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -94,22 +92,10 @@ func (t *Toolbox) checkConfig() Finding {
 }
 
 func (t *Toolbox) checkDataFolder() Finding {
-	// A folder that is not made yet needs only the right to make it.
-	existing := t.settings.Home
-	for _, err := os.Lstat(existing); errors.Is(err, fs.ErrNotExist) && existing != filepath.Dir(existing); _, err = os.Lstat(existing) {
-		existing = filepath.Dir(existing)
-	}
-	probe, err := os.CreateTemp(existing, ".kerf-doctor-")
-	if err == nil {
-		err = errors.Join(probe.Close(), os.Remove(probe.Name()))
-	}
+	err := tryWriting(t.settings.Home)
 	labels, listErr := t.store.Labels()
 	if err = cmp.Or(err, listErr); err != nil {
-		remedy := "set KERF_HOME to a folder that you can write"
-		if errors.Is(err, fs.ErrPermission) {
-			remedy += ", or run `chmod u+rwx " + shellescape.Quote(existing) + "`"
-		}
-		return Finding{"data folder", Failed, fmt.Sprintf("cannot use %s: %v", t.settings.Home, cmp.Or(errors.Unwrap(err), err)), remedy}
+		return Finding{"data folder", Failed, err.Error(), "set KERF_HOME to a folder that you can write, or correct this one's permissions"}
 	}
 	for _, label := range labels {
 		if _, err := t.store.Open(label, 0); err != nil {
@@ -117,6 +103,17 @@ func (t *Toolbox) checkDataFolder() Finding {
 		}
 	}
 	return Finding{"data folder", Passed, t.settings.Home + ", with " + view.Count(len(labels), "case"), ""}
+}
+
+func tryWriting(dir string) error {
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return err
+	}
+	probe, err := os.CreateTemp(dir, ".doctor-")
+	if err != nil {
+		return err
+	}
+	return errors.Join(probe.Close(), os.Remove(probe.Name()))
 }
 
 func (t *Toolbox) checkFormats() Finding {
