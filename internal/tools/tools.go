@@ -32,10 +32,12 @@ type Set string
 const (
 	Core        Set = "core"
 	Investigate Set = "investigate"
+	Findings    Set = "findings"
+	Knowledge   Set = "knowledge"
 )
 
 // Sets lists every set.
-var Sets = []Set{Core, Investigate}
+var Sets = []Set{Core, Investigate, Findings, Knowledge}
 
 // A Tool is one thing that Kerf can be asked.
 type Tool struct {
@@ -156,7 +158,7 @@ func (c *call) perform(ctx context.Context, arguments json.RawMessage) (body *vi
 }
 
 func (c *call) runWithinLimit(ctx context.Context) (result, error) {
-	if c.tool.Set == Investigate {
+	if c.tool.Set != Core {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, timeLimit)
 		defer cancel()
