@@ -150,9 +150,10 @@ func (m *material) measure(ctx context.Context, ingested bool) (err error) {
 	return err
 }
 
-// looksLikeLog reports whether most of the text is named as a log or has times or levels, or it tells of a
-// command that failed. An ingest takes any file that is named to it for a log, and here that would lose prose to a digest.
+// looksLikeLog reports whether most of the text is named as a log or has times or levels, or it ends with a
+// command that failed. An ingest takes any file that is named to it for a log; here that would lose prose to a digest.
 func looksLikeLog(ctx context.Context, subject *digest.Case) (bool, error) {
+	const closingLines = 50
 	var logBytes int64
 	for _, f := range subject.Files {
 		levelled := f.Entries - f.Levels[entry.Unknown]
@@ -164,8 +165,12 @@ func looksLikeLog(ctx context.Context, subject *digest.Case) (bool, error) {
 		return true, nil
 	}
 	made, err := digest.Build(ctx, *subject, digest.Options{MaxBytes: maxModelDigestBytes})
-	return slices.ContainsFunc(made.Failures, func(f digest.Failure) bool {
+	failed := slices.ContainsFunc(made.Failures, func(f digest.Failure) bool {
 		return f.ExitStatus != nil || f.Step != "" || f.Command != ""
+	})
+	// A manual or a diff may quote a failure, but seldom ends with one.
+	return failed && slices.ContainsFunc(subject.Templates, func(t entry.Template) bool {
+		return t.Latest.Level.Severe() && t.Latest.Line > subject.Summary.Lines-closingLines
 	}), err
 }
 

@@ -78,6 +78,8 @@ func newModelBench(t *testing.T) (bench, *fabulist) {
 	return b, model
 }
 
+const failedBuild = "$ make\nprobe.c:12:5: error: 'heat' undeclared\nmake: *** [Makefile:4: probe.o] Error 1\n"
+
 var prose = strings.Repeat("The glaze is mixed on the evening before.\n\n", 600)
 
 func TestAnalyzeDataChoosesItsMethod(t *testing.T) {
@@ -95,6 +97,8 @@ func TestAnalyzeDataChoosesItsMethod(t *testing.T) {
 		{"raw_text", strings.Repeat(kilnLog, 7), "whole", "from the whole log and exact counts", "7 times (7 error): probe"},
 		{"label", "default", "whole", "1 error, 1 warn, 1 info", kilnLog},
 		{"file_path", path, "digest", "20,000 error", "20,000 times (20,000 error): probe"},
+		{"raw_text", strings.Repeat("gcc -c probe.c\n", 900) + failedBuild, "digest", "903 lines", "'heat' undeclared"},
+		{"raw_text", prose + failedBuild + prose, "map_reduce", "parts (map-reduce)", "Part 2: "},
 		{"raw_text", prose, "map_reduce", "parts (map-reduce)", "Part 2: "},
 	} {
 		b, model := newModelBench(t)
