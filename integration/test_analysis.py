@@ -33,7 +33,7 @@ def kiln_log(rounds):
 def run(kerf, model_env):
     def run(*args, stdin="", context=768, **settings):
         env = model_env | {"KERF_CONTEXT_TOKENS": str(context)} | settings
-        return subprocess.run([kerf, *args], input=stdin, env=env, capture_output=True, text=True, timeout=300)
+        return subprocess.run([kerf, *args], input=stdin, env=env, capture_output=True, text=True, timeout=300, check=False)
 
     return run
 
@@ -43,15 +43,22 @@ def result(done):
     return json.loads(done.stdout)["result"]
 
 
+def only_through(client):
+    """For the slow cases. Between them, each client still overflows its context."""
+    return pytest.mark.parametrize("model_env", [client], indirect=True)
+
+
+@only_through("openai_env")
 def test_a_log_that_fits_goes_whole(run, model_env):
     got = result(run("analyze", QUESTION, "--json", stdin=kiln_log(1)))
     assert got["method"] == "whole"
     assert got["answer"].strip()
     assert got["model"]["model"] == model_env["LOG_CONTEXT_MODEL"]
-    assert got["model"]["backend"] == model_env.get("LOG_CONTEXT_BACKEND", "ollama")
+    assert got["model"]["backend"] == "openai"
     assert got["counts"]["log"]["levels"]["error"] == 1
 
 
+@only_through("openai_env")
 def test_a_log_beyond_the_context_goes_as_its_digest(run):
     got = result(run("analyze", QUESTION, "--json", stdin=kiln_log(30_000)))
     assert got["method"] == "digest"
@@ -61,6 +68,7 @@ def test_a_log_beyond_the_context_goes_as_its_digest(run):
     assert result(run("cases", "--json"))["cases"] == []
 
 
+@only_through("ollama_env")
 def test_other_text_beyond_the_context_goes_in_parts(run):
     prose = "Everything considered, the morning's firing proceeded pleasantly.\n" * 27 + "Then the burner failed.\n"
     got = result(run("analyze", QUESTION, "--json", stdin=prose))

@@ -84,7 +84,7 @@ func (b *brief) listing(withIDs bool) string {
 func (b *brief) templatesOf(item digest.Item) (found []*entry.Template) {
 	for _, id := range slices.Concat([]int{item.TemplateID}, item.AlikeTemplates) {
 		if i := slices.IndexFunc(b.Templates, func(t entry.Template) bool { return t.ID == id }); i >= 0 {
-			found = append(found, &b.Case.Templates[i])
+			found = append(found, &b.Templates[i])
 		}
 	}
 	return found

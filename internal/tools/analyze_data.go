@@ -119,7 +119,7 @@ func (r *analyzeResult) readText(ctx context.Context, reader *instruct.Reader, t
 		return fmt.Errorf("the text is not a log, and is over the limit of %d MiB; give less of it or, to have it digested "+
 			"as a log, ingest it and give its label", instruct.MaxBytes>>20)
 	}
-	parts := 0
+	var parts int
 	r.Method = wholeMethod
 	if r.Answer, parts, err = reader.Read(ctx, task); parts > 1 {
 		r.Method, r.Parts = mapReduceMethod, parts
