@@ -7,7 +7,8 @@ import subprocess
 
 def test_an_answer_has_four_checked_blocks(kerf, model_env):
     def run(*arguments, text=None):
-        return subprocess.run([kerf, *arguments, "--json"], env={**os.environ, **model_env}, input=text, capture_output=True, text=True)
+        command, env = [kerf, *arguments, "--json"], {**os.environ, **model_env}
+        return subprocess.run(command, env=env, input=text, capture_output=True, text=True, check=False)
 
     run("digest", text="2026-01-02 03:04:05 ERROR kiln overheated\n" * 3).check_returncode()
     asked = run("ask", "How many errors are there?")
