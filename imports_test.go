@@ -36,6 +36,8 @@ var mayImport = map[string]string{
 	"analyze":       "query store",
 	"ledger":        "",
 	"answer":        "",
+	"pack":          "mine parse trace",
+	"pack/edit":     "pack redact",
 	"ownership":     "query",
 	"llm":           "",
 	"llm/wire":      "llm",
@@ -54,8 +56,8 @@ var mayImport = map[string]string{
 
 // confined lists the libraries that only certain packages may import.
 var confined = map[string]string{
-	"database/sql":                    "query/duck ledger",
-	"modernc.org/sqlite":              "ledger",
+	"database/sql":                    "query/duck ledger pack pack/edit",
+	"modernc.org/sqlite":              "ledger pack",
 	"github.com/duckdb":               "query/duck",
 	"github.com/DataDog/zstd":         "store",
 	"github.com/parquet-go":           "store",
@@ -115,6 +117,7 @@ func TestTheRulesRefuse(t *testing.T) {
 	for _, c := range [][2]string{
 		{"cli", "kerf/internal/store"}, {"parse", "kerf/internal/mine"}, {"entry", "kerf/internal/view"},
 		{"tools", "database/sql"}, {"source", "net/http"}, {"unlisted", "fmt"},
+		{"tools", "kerf/internal/pack/edit"}, {"agent", "kerf/internal/pack/edit"}, {"mcpserver", "kerf/internal/pack/edit"},
 	} {
 		if refusal(c[0], c[1]) == "" {
 			t.Errorf("%s may import %s", c[0], c[1])

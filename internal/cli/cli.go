@@ -78,6 +78,7 @@ func (a *app) rootCommand() *cobra.Command {
 	)
 	root.AddCommand(a.investigateCommands()...)
 	root.AddCommand(a.askCommand(), a.evalCommand(), a.doctorCommand())
+	root.AddCommand(a.packCommand())
 	return root
 }
 
