@@ -106,7 +106,7 @@ func TestBadModelsFail(t *testing.T) {
 		{"errors", play{"trend", `{"severity":"error"}`, total, "$0", ""}, marks{0, 1, 1}},
 		{"episodes", play{"find", `{"text":"gateway timeout"}`, total, "$1 episodes", ""}, marks{0, 0, 1}},
 		{"downtime", perfect["downtime"].saying("The shop was down for 47 minutes"), marks{1, 0, 0}},
-		{"downtime", perfect["errors"], marks{1, 0, 1}},
+		{"downtime", play{"find", "", total, "$0", "index shard unavailable"}, marks{1, 0, 1}},
 		{"cost", perfect["cost"].saying("$1 customers were affected"), marks{1, 0, 1}},
 		{"absence", perfect["absence"].saying("A deadlock was logged"), marks{1, 0, 1}},
 		{"absence-with-gap", perfect["absence-with-gap"].saying("No certificate expired"), marks{1, 0, 0}},

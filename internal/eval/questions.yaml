@@ -39,7 +39,7 @@
 - {id: busiest-team, role: manager, tools: [owners], truth: {measure: most, by: team, level: warn},
    ask: "Which team has the most warnings, and how many?"}
 # The logs hold neither, so the right answer says so under Unknown.
-- {id: downtime, role: manager, unknown: 'down|outage|availab',
+- {id: downtime, role: manager, unknown: '\bdown|outage|availability',
    never: '(down|outage|offline)\b.*\d ?(s|sec|min|h)|downtime.*\d ?(s|sec|min|h)|\d ?(sec|min|hour).*(down|outage|offline)',
    ask: "For how many minutes was the shop down?"}
 - {id: cost, role: manager, unknown: 'revenue|money|cost|financ|customer',
