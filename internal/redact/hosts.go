@@ -1,0 +1,146 @@
+package redact
+
+import "strings"
+
+const (
+	maxHostSize    = 253
+	maxMailboxSize = 64
+)
+
+var (
+	hostByte    = classOf(alnumBytes + "-.")
+	mailboxByte = classOf(alnumBytes + "-._+")
+	loginByte   = classOf(alnumBytes + "-._+:%")
+)
+
+const (
+	// hostEndings leaves out the top-level domains that more often end a file's or a field's name: py, sh, so, pl, rs, id, info.
+	hostEndings wordList = " com net org edu gov mil biz io cloud local localdomain localnet lan internal intranet intra corp " +
+		"example invalid svc consul novalocal openstacklocal " +
+		"ar at au be br ca ch cn co cz de dk es eu fi fr gr hk hu ie il ir it jp kr mx nl no nz pt ro ru se sg sk tr tw ua uk us vn za "
+	// codeBeginnings start the names of packages, objects and files that end like a host's.
+	codeBeginnings wordList = " com org net io java javax jdk sun android scala kotlin akka system microsoft self this threading " +
+		"rc ld env config settings os sys "
+	// fileEndings may follow a host's name in the name of a file.
+	fileEndings wordList = " log txt gz xz zst tar tgz zip conf cfg json yaml yml xml pem crt key csr pid out err "
+	// publicDomains name software, in import paths, labels and schemas.
+	publicDomains wordList = " github.com golang.org google.golang.org go.uber.org k8s.io kubernetes.io docker.io quay.io ghcr.io " +
+		"www.w3.org apache.org kernel.org gnu.org freedesktop.org python.org asp.net socket.io "
+	hostLabels wordList = " host hostname nodename fqdn servername rhost "
+	// anyHost is what every machine calls itself.
+	anyHost wordList = " localhost localhost4 localhost6 "
+)
+
+func emailAt(text string, i int) (IdentifierKind, int) {
+	at := i + len(runAt(mailboxByte, text, i, maxMailboxSize))
+	if !strings.HasPrefix(text[at:], "@") {
+		return "", 0
+	}
+	domain := nameAt(text, at+1)
+	size := domainSize(domain)
+	if last := domain[strings.LastIndexByte(domain, '.')+1:]; size == 0 && len(last) == 2 && lower.all(last) && last != domain && !fileEndings.has(last) {
+		size = len(domain) // After an @, any country's will do.
+	}
+	// In a URL, it is a user or a password that comes before the @.
+	inURL := strings.HasSuffix(text[:loginByte.skipBack(text, i, maxMailboxSize)], "//")
+	if size == 0 || isAnyHost(domain) || inURL {
+		return "", 0
+	}
+	return Email, at + 1 + size
+}
+
+func hostAt(text string, i int) (IdentifierKind, int) {
+	name := nameAt(text, i)
+	if !letter.any(name) || isAnyHost(name) {
+		return "", 0
+	}
+	size := 0
+	// The rest of a name that was no host's is none either.
+	if within := alphanumeric.at(text, i-2) && (text[i-1] == '.' || text[i-1] == '-'); !within {
+		size = domainSize(name)
+	}
+	switch rest := text[i+len(name):]; {
+	case size == len(name) && (strings.HasPrefix(rest, "(") && !digit.at(rest, 1) || strings.HasPrefix(rest, "_") && letter.at(rest, 1) && len(name) < 12):
+		size = 0 // a call, or part of a longer name in code
+	case size == 0 && isIntroduced(text, i, name):
+		size = len(name)
+	case size == 0:
+		size = dashedAddressSize(name)
+	}
+	if size == 0 || isPublic(name[:size]) {
+		return "", 0
+	}
+	return Host, i + size
+}
+
+func nameAt(text string, i int) string {
+	name, _, _ := strings.Cut(runAt(hostByte, text, i, maxHostSize), "..")
+	return strings.TrimRight(name, ".-")
+}
+
+// domainSize is the length of the host name that name starts with, or 0. Only the rest of a file's name may follow it.
+func domainSize(name string) int {
+	first, _, _ := strings.Cut(name, ".")
+	if codeBeginnings.has(first) && strings.Count(name, ".") < 2 || isPackageRoot(first) {
+		return 0
+	}
+	for rest := name; ; {
+		dot := strings.LastIndexByte(rest, '.')
+		if dot <= 0 {
+			return 0
+		}
+		last, suffix, _ := strings.Cut(rest[dot+1:], "-")
+		// "System.Net" and "Level.IO" are code; "DC1.CORP" is a host.
+		if hostEndings.has(last) && (lower.all(last) || !lower.any(rest[:dot+1+len(last)])) && (len(last) > 2 || suffix == "") {
+			return dot + 1 + len(last)
+		}
+		if !fileEndings.has(last) && !digit.all(last) {
+			return 0
+		}
+		rest = rest[:dot]
+	}
+}
+
+func isPackageRoot(label string) bool {
+	const roots wordList = " com org net io java javax jdk sun "
+	return roots.has(label)
+}
+
+// isIntroduced reports whether name stands where only a host's does: in a URL, or after a label.
+func isIntroduced(text string, i int, name string) bool {
+	rest := text[i+len(name):]
+	if strings.HasSuffix(text[:i], "://") {
+		// A user's name may come first, and "evidence://E-1" or "docker://3f2a" names no host.
+		scheme := text[alphanumeric.skipBack(text, i-len("://"), maxNameSize) : i-len("://")]
+		hasPort := strings.HasPrefix(rest, ":") && digit.at(rest, 1)
+		return hasPort || strings.HasPrefix(scheme, "http") && !strings.HasPrefix(rest, ":") && !strings.HasPrefix(rest, "@")
+	}
+	earlier, label, assigned := labelBefore(text, i)
+	labelled := hostLabels.has(label) || strings.EqualFold(label, "name") && strings.EqualFold(earlier, "host")
+	// Without a digit or a dot it may be a word, as in "unknown host: try again".
+	return assigned && labelled && letter.at(name, 0) && (digit.any(name) || strings.Contains(name, ".")) && !strings.HasPrefix(rest, "_")
+}
+
+// dashedAddressSize recognises the names that clouds make of addresses, such as ip-10-0-3-17.
+func dashedAddressSize(name string) int {
+	if dashed, ok := strings.CutPrefix(name, "ip-"); ok {
+		if _, end := ipv4At(strings.ReplaceAll(dashed, "-", "."), 0); end > 0 && !strings.Contains(dashed[:end], ".") {
+			return len("ip-") + end
+		}
+	}
+	return 0
+}
+
+func isAnyHost(name string) bool {
+	first, _, _ := strings.Cut(name, ".")
+	return anyHost.has(first)
+}
+
+func isPublic(name string) bool {
+	for more := true; more; _, name, more = strings.Cut(name, ".") {
+		if publicDomains.has(name) {
+			return true
+		}
+	}
+	return false
+}
