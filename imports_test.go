@@ -37,6 +37,11 @@ var mayImport = map[string]string{
 	"ledger":        "",
 	"answer":        "",
 	"pack":          "mine parse trace",
+	"pack/jira":     "pack llm/wire",
+	"pack/mail":     "pack",
+	"pack/curated":  "pack",
+	"pack/exchange": "pack redact",
+	"pack/intake":   "pack pack/curated pack/edit pack/exchange pack/jira pack/mail redact source",
 	"pack/edit":     "pack redact",
 	"ownership":     "query",
 	"llm":           "",
@@ -51,7 +56,7 @@ var mayImport = map[string]string{
 	"eval":          "agent answer config llm tools",
 	"tools":         "llm llm/backend instruct semantic analyze answer config digest ingest ledger ownership parse query query/duck redact source store trace version",
 	"mcpserver":     "source tools version",
-	"cli":           "agent clients config eval llm mcpserver source tools version",
+	"cli":           "agent clients config eval llm mcpserver pack pack/edit pack/curated pack/exchange pack/intake pack/jira source tools version",
 }
 
 // confined lists the libraries that only certain packages may import.
@@ -65,8 +70,9 @@ var confined = map[string]string{
 	"github.com/spf13":                "cli",
 	"github.com/openai":               "llm/openai",
 	"github.com/anthropics":           "llm/anthropic",
-	// Only a model's back end opens a connection, and only llm/backend, which masks secrets, makes one.
-	"net/http": "llm/wire llm/ollama llm/openai llm/anthropic",
+	// Only a model's back end and the Jira client open a connection. Only llm/backend, which masks secrets, makes a back end.
+	"net/http":            "llm/wire llm/ollama llm/openai llm/anthropic pack/jira",
+	"github.com/emersion": "pack/mail",
 }
 
 func refusal(pkg, imported string) string {

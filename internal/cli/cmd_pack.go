@@ -11,5 +11,6 @@ func (a *app) packCommand() *cobra.Command {
 		Args:  cobra.NoArgs,
 		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
+	cmd.AddCommand(a.packImportCommand())
 	return cmd
 }

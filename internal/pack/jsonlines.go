@@ -14,7 +14,7 @@ import (
 // maxLineBytes is far above Jira's limit of 32 KiB a field, even with a thousand comments.
 const maxLineBytes = 64 << 20
 
-// ReadJSONLines yields a Defect for each line of UTF-8 text. An error is the last thing yielded.
+// ReadJSONLines yields a Defect for each line of UTF-8 text, or an error for one that is none.
 func ReadJSONLines(r io.Reader) iter.Seq2[Record, error] {
 	return func(yield func(Record, error) bool) {
 		lines := bufio.NewScanner(r)
@@ -26,10 +26,9 @@ func ReadJSONLines(r io.Reader) iter.Seq2[Record, error] {
 			}
 			defect, err := readDefect(lines.Bytes())
 			if err != nil {
-				yield(nil, fmt.Errorf("line %d: %w", number, err))
-				return
+				err = fmt.Errorf("line %d: %w", number, err)
 			}
-			if !yield(defect, nil) {
+			if !yield(defect, err) {
 				return
 			}
 		}

@@ -1,6 +1,7 @@
 package edit
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"reflect"
@@ -9,6 +10,9 @@ import (
 	"kerf/internal/pack"
 )
 
+// ErrKeyTaken refuses a record whose key is that of another sort of record.
+var ErrKeyTaken = errors.New("already that")
+
 // merge returns what the pack should hold once incoming has arrived. held may be nil.
 func merge(held, incoming pack.Record) (pack.Record, error) {
 	if held == nil {
@@ -16,7 +20,7 @@ func merge(held, incoming pack.Record) (pack.Record, error) {
 	}
 	if reflect.TypeOf(held) != reflect.TypeOf(incoming) {
 		was, is := held.Document(), incoming.Document()
-		return nil, fmt.Errorf("the key of the %s %s is already that of a %s; give it another", is.Kind, is.Key, was.Kind)
+		return nil, fmt.Errorf("the key of the %s %s is %w of a %s; give it another", is.Kind, is.Key, ErrKeyTaken, was.Kind)
 	}
 	switch incoming := incoming.(type) {
 	case pack.Defect:
