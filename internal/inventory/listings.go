@@ -102,8 +102,8 @@ func readLsscsi(h *Host, out output) {
 }
 
 var (
-	diskLink    = regexp.MustCompile(`(\S+) -> \.\./\.\./([a-z0-9]+)$`)
-	sysBlock    = regexp.MustCompile(` -> \.\./devices/.*?(?:/(ata\d+)/.*)?/(\d+:\d+:\d+:\d+)/block/([a-z]+)$`)
+	diskLink = regexp.MustCompile(`(\S+) -> \.\./\.\./([a-z0-9]+)$`)
+	sysBlock = regexp.MustCompile(` -> \.\./devices/.*?(?:/(ata\d+)/.*)?/(\d+:\d+:\d+:\d+)/block/([a-z]+)$`)
 )
 
 // readLinks reads listings of /dev/disk, whose names pools go by, and of /sys/block, which gives ATA ports.
