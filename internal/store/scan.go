@@ -28,6 +28,17 @@ func (g *Generation) ScanFile(ctx context.Context, file File, fromLine int64, vi
 	return err
 }
 
+// ScanBlock visits a block's entries, as ScanFile does.
+func (g *Generation) ScanBlock(ctx context.Context, number int32, visit func(*entry.Entry) bool) error {
+	reader, err := g.newBlockReader()
+	if err != nil {
+		return err
+	}
+	defer reader.close()
+	_, err = reader.read(ctx, number, visit)
+	return err
+}
+
 // Scan visits every entry by file name and line, as ScanFile does.
 func (g *Generation) Scan(ctx context.Context, visit func(*entry.Entry) bool) error {
 	files, err := g.Files()

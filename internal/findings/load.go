@@ -1,0 +1,140 @@
+package findings
+
+import (
+	"bytes"
+	"embed"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/zeebo/xxh3"
+	"go.yaml.in/yaml/v3"
+)
+
+//go:embed rules/*.yaml
+var builtInFiles embed.FS
+
+// Rules is a set of rules, ready to apply. It is safe for concurrent use.
+type Rules struct {
+	// Fingerprint changes with the text of any rule.
+	Fingerprint uint64
+
+	all   []*Rule
+	index *keywordIndex
+}
+
+func newRules(all []*Rule) *Rules { return &Rules{all: all, index: newKeywordIndex(all)} }
+
+// Len is the number of rules.
+func (rs *Rules) Len() int { return len(rs.all) }
+
+var builtIn = sync.OnceValues(func() (ruleFolder, error) {
+	folder, _ := fs.Sub(builtInFiles, "rules") // The name is valid.
+	return readFolder(folder, (*Rule).prepare)
+})
+
+// Load returns the built-in rules and those in a user's folder, which need not exist.
+// A user's rule replaces the built-in rule of its name.
+func Load(dir string) (*Rules, error) {
+	shipped, err := builtIn()
+	if err != nil {
+		return nil, err
+	}
+	var own ruleFolder
+	if dir != "" {
+		own, err = readFolder(os.DirFS(dir), func(r *Rule) error {
+			if err := r.prepare(); err != nil {
+				return err
+			}
+			if r.Disabled && !shipped.has(r.Name) && r.Title == "" {
+				return errors.New("no built-in rule has this name")
+			}
+			if r.Disabled {
+				return nil
+			}
+			return r.verify()
+		})
+		if err != nil {
+			return nil, fmt.Errorf("rules in %s: %w", dir, err)
+		}
+	}
+	kept := slices.DeleteFunc(slices.Clone(shipped.rules), func(r *Rule) bool { return own.has(r.Name) })
+	rs := newRules(slices.DeleteFunc(append(kept, own.rules...), func(r *Rule) bool { return r.Disabled }))
+	rs.Fingerprint = shipped.hash + own.hash
+	return rs, nil
+}
+
+type ruleFolder struct {
+	rules []*Rule
+	hash  uint64
+}
+
+func (f ruleFolder) has(name string) bool {
+	return slices.ContainsFunc(f.rules, func(r *Rule) bool { return r.Name == name })
+}
+
+func readFolder(folder fs.FS, accept func(*Rule) error) (read ruleFolder, err error) {
+	files, err := fs.ReadDir(folder, ".")
+	if errors.Is(err, fs.ErrNotExist) {
+		return read, nil
+	} else if err != nil {
+		return read, err
+	}
+	for _, file := range files {
+		name := file.Name()
+		if kind := strings.ToLower(path.Ext(name)); kind != ".yaml" && kind != ".yml" || name[0] == '.' {
+			continue
+		}
+		text, err := fs.ReadFile(folder, name)
+		if err != nil {
+			return read, err
+		}
+		read.hash = xxh3.HashSeed(text, read.hash)
+		rules, err := decodeRules(text)
+		if err != nil {
+			return read, fmt.Errorf("%s: %w", name, err)
+		}
+		for i, r := range rules {
+			if err = accept(r); err == nil && read.has(r.Name) {
+				err = errors.New("another rule has this name")
+			}
+			if err != nil {
+				return read, fmt.Errorf("%s: rule %d (%s): %w", name, i+1, r.Name, err)
+			}
+			read.rules = append(read.rules, r)
+		}
+	}
+	return read, nil
+}
+
+// yamlTerms puts the library's errors in the words of the manual.
+var yamlTerms = strings.NewReplacer(
+	"yaml: unmarshal errors:\n  ", "", "yaml: ", "",
+	"not found in type findings.Rule", "is not part of a rule",
+	"not found in type findings.Burst", "is not part of a burst, which has count and within",
+	"not found in type findings.Timing", "is not part of a timing, which has kind and at_least",
+	"cannot unmarshal !!map into []*findings.Rule", `expected a list of rules, each beginning "- name:"`,
+	"into time.Duration", "into a duration such as 90s or 10m",
+	"found unknown escape character", `an expression with \ needs 'single quotes'`,
+	"found character that cannot start any token", "indent with spaces, and put expressions in 'single quotes'",
+)
+
+func decodeRules(text []byte) (all []*Rule, err error) {
+	decoder := yaml.NewDecoder(bytes.NewReader(text))
+	decoder.KnownFields(true)
+	for {
+		var rules []*Rule
+		if err := decoder.Decode(&rules); errors.Is(err, io.EOF) {
+			return all, nil
+		} else if err != nil {
+			return nil, errors.New(yamlTerms.Replace(err.Error()))
+		}
+		all = append(all, slices.DeleteFunc(rules, func(r *Rule) bool { return r == nil })...)
+	}
+}

@@ -1,0 +1,132 @@
+package findings
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"runtime"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"kerf/internal/entry"
+	"kerf/internal/store"
+	"kerf/internal/store/gram"
+)
+
+// blockLimits keep a digest prompt, and a thorough search well within a tool's time limit.
+var blockLimits = map[Effort]int{Quick: 4, Thorough: 512}
+
+// plan chooses the rules to read for, cheapest first, and returns the blocks that they need.
+func (s *search) plan(wanted []*Rule, limit int) (blocks []int32, chosen map[*Rule]bool) {
+	logs := map[int32]bool{}
+	for _, f := range s.files {
+		for number := f.FirstBlock; f.IsLog && f.Entries > 0 && number <= f.LastBlock; number++ {
+			logs[number] = true
+		}
+	}
+	needs := map[*Rule][]int32{}
+	for _, r := range wanted {
+		needs[r] = slices.DeleteFunc(s.blocksFor(r), func(number int32) bool { return !logs[number] })
+	}
+	union, chosen := map[int32]bool{}, map[*Rule]bool{}
+	for _, r := range slices.SortedStableFunc(slices.Values(wanted), func(a, b *Rule) int { return cmp.Compare(len(needs[a]), len(needs[b])) }) {
+		if more := slices.DeleteFunc(needs[r], func(number int32) bool { return union[number] }); len(union)+len(more) <= limit {
+			chosen[r] = true
+			for _, number := range more {
+				union[number] = true
+			}
+		}
+	}
+	return slices.Sorted(maps.Keys(union)), chosen
+}
+
+// blocksFor returns the blocks that may hold one of a rule's keywords, and all for a rule that has none.
+func (s *search) blocksFor(r *Rule) (blocks []int32) {
+	var need gram.Need
+	for _, p := range r.patterns {
+		for _, k := range p.keywords {
+			need.Any = append(need.Any, gram.Need{Literal: k})
+		}
+	}
+	for _, segment := range s.generation.Segments {
+		candidates := s.generation.Candidates(segment, need)
+		for i, block := range segment.Blocks {
+			if candidates.Has(i) {
+				blocks = append(blocks, block.Number)
+			}
+		}
+	}
+	return blocks
+}
+
+// A sighting is an entry of a log, with the rules that match it.
+type sighting struct {
+	entry.Example
+	template int
+	hits     []hit
+}
+
+// read tallies the chosen rules' entries. Blocks are decoded at once, and tallied in order.
+func (s *search) read(ctx context.Context, blocks []int32, chosen map[*Rule]bool) (tallies, error) {
+	found, watch := tallies{}, newWatch(s.all, chosen)
+	sightings := make([][]sighting, runtime.GOMAXPROCS(0))
+	for batch := range slices.Chunk(blocks, len(sightings)) {
+		var group errgroup.Group
+		for i, number := range batch {
+			group.Go(func() (err error) {
+				sightings[i], err = s.readBlock(ctx, number, len(watch.rules) > 0, sightings[i][:0])
+				return err
+			})
+		}
+		if err := group.Wait(); err != nil {
+			return nil, err
+		}
+		for _, block := range sightings[:len(batch)] {
+			for i := range block {
+				seen := &block[i]
+				watch.see(seen, found)
+				for _, h := range seen.hits {
+					if chosen[h.rule] {
+						found.of(h).addEntry(h, seen.template, &seen.Example)
+					}
+				}
+			}
+		}
+	}
+	watch.endFile(found)
+	return found, nil
+}
+
+// readBlock appends a block's entries that match a rule or, if all is set, every entry of a log.
+func (s *search) readBlock(ctx context.Context, number int32, all bool, dst []sighting) ([]sighting, error) {
+	err := s.generation.ScanBlock(ctx, number, func(e *entry.Entry) bool {
+		if e.TemplateID == entry.NoTemplate {
+			return true
+		}
+		seen := sighting{template: e.TemplateID, Example: entry.Example{
+			File: e.File, Line: e.Line, Time: e.Time, Level: e.Level,
+			Component: e.Component, Node: e.Node, Service: e.Service, Message: e.Message, Detail: e.Detail(),
+		}}
+		if seen.hits = s.matchEntry(&seen.Example); all || len(seen.hits) > 0 {
+			dst = append(dst, seen)
+		}
+		return true
+	})
+	return dst, err
+}
+
+// matchEntry passes over debug entries, which quote settings and errors that were handled.
+func (s *search) matchEntry(e *entry.Example) []hit {
+	if e.Level == entry.Debug {
+		return nil
+	}
+	hits := s.match(&wording{e.Message, e.Detail, e.Component, e.Service, e.File})
+	return slices.DeleteFunc(hits, func(h hit) bool {
+		if h.rule.AfterStart == 0 {
+			return false
+		}
+		file, _ := store.FindFile(s.files, e.File)
+		return e.Time == entry.NoTime || between(file.First, e.Time) < h.rule.AfterStart
+	})
+}

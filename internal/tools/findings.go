@@ -1,0 +1,43 @@
+package tools
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"kerf/internal/findings"
+	"kerf/internal/version"
+	"kerf/internal/view"
+)
+
+func (c *call) rules() (*findings.Rules, error) {
+	if c.settings.Dir == "" {
+		return findings.Load("")
+	}
+	return findings.Load(filepath.Join(c.settings.Dir, "rules"))
+}
+
+// findings returns a case's findings, worst first, and notes what was too large to read.
+func (c *call) findings(ctx context.Context, open openCase) ([]findings.Finding, error) {
+	const namedRules = 5
+	rules, err := c.rules()
+	if err != nil {
+		return nil, err
+	}
+	var found findings.Found
+	name := fmt.Sprintf("findings-%s-%x.json", version.String(), rules.Fingerprint)
+	if c.replaying || json.Unmarshal(open.Cached(name), &found) != nil { // A replay trusts only the entries.
+		if found, err = rules.Find(ctx, open.Generation, findings.Thorough); err != nil {
+			return nil, err
+		}
+		text, _ := json.Marshal(found) // It holds only strings, numbers and times.
+		_ = open.Cache(name, text)     // Without it, the next call reads again.
+	}
+	if len(found.Unread) > 0 {
+		c.note("Case %s is too large to read for %s, such as %s. Their counts are lower bounds from templates, and gaps in time were not sought.",
+			open.Label, view.Count(len(found.Unread), "rule"), strings.Join(firstOf(found.Unread, namedRules), ", "))
+	}
+	return found.Findings, nil
+}
