@@ -206,7 +206,9 @@ func ranked(counts map[string]int64) (list []entry.ValueCount) {
 	for value, count := range counts {
 		list = append(list, entry.ValueCount{Value: value, Count: count})
 	}
-	slices.SortFunc(list, func(a, b entry.ValueCount) int { return cmp.Or(cmp.Compare(b.Count, a.Count), cmp.Compare(a.Value, b.Value)) })
+	slices.SortFunc(list, func(a, b entry.ValueCount) int {
+		return cmp.Or(cmp.Compare(b.Count, a.Count), cmp.Compare(a.Value, b.Value))
+	})
 	return list
 }
 

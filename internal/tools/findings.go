@@ -27,7 +27,7 @@ func (c *call) findings(ctx context.Context, open openCase) ([]findings.Finding,
 		return nil, err
 	}
 	var found findings.Found
-	name := fmt.Sprintf("findings-%s-%x.json", version.String(), rules.Fingerprint)
+	name := fmt.Sprintf("findings-%s-%x.json", version.Build(), rules.Fingerprint)
 	if c.replaying || json.Unmarshal(open.Cached(name), &found) != nil { // A replay trusts only the entries.
 		if found, err = rules.Find(ctx, open.Generation, findings.Thorough); err != nil {
 			return nil, err
