@@ -2,33 +2,58 @@ package pack
 
 import (
 	"fmt"
-	"regexp"
-	"strings"
-	"sync"
+	"slices"
 
 	"github.com/zeebo/xxh3"
-
-	"kerf/internal/mine"
-	"kerf/internal/parse"
-	"kerf/internal/trace"
 )
 
+// The kinds are in order of how much one clue says. Their numbers seed the stored hashes.
 type clueKind uint8
 
 const (
-	lineClue clueKind = iota
-	exceptionClue
+	// siteClue is an exception with the frame that threw it.
+	siteClue clueKind = iota
+	// lineClue is a line's message with its values masked.
+	lineClue
+	// chainClue is an exception with its cause.
+	chainClue
 	frameClue
+	exceptionClue
+	// phraseClue is two words in a row, in a log line or a title.
+	phraseClue
+	wordClue
 )
 
-// A clue is something that a program printed, in a form that is the same wherever it is pasted.
+// A clue is something that a text says, in a form that is the same wherever it is pasted.
 type clue struct {
 	kind clueKind
 	text string
 }
 
+// A sighting is how a clue stands in one text.
+type sighting struct {
+	clue
+	// weight is at most 1. It falls with a frame's distance from the fault, and for routine lines.
+	weight float64
+	// printed is set for what a program wrote, as far as a header or a trace shows.
+	printed bool
+}
+
 func (c clue) signature() string {
 	return fmt.Sprintf("%016x", xxh3.HashStringSeed(c.text, uint64(c.kind)))
+}
+
+// A word starts with a letter, so these keep the index's other terms apart from words.
+const (
+	titlePrefix     = "0"
+	signaturePrefix = "1"
+)
+
+func (c clue) term() string {
+	if c.kind == wordClue {
+		return c.text
+	}
+	return signaturePrefix + c.signature()
 }
 
 // Signatures returns those of the log lines and exceptions in text, once each and in order.
@@ -36,42 +61,32 @@ func (c clue) signature() string {
 // markup around it.
 func Signatures(text string) []string {
 	var signatures []string
-	seen := map[clue]bool{}
-	for _, c := range cluesIn(text) {
-		if c.kind == lineClue && !seen[c] {
-			seen[c] = true
-			signatures = append(signatures, c.signature())
+	for _, s := range read(text) {
+		if s.kind == lineClue && s.printed {
+			signatures = append(signatures, s.signature())
 		}
 	}
 	return signatures
 }
 
-var builtInFormats = sync.OnceValue(func() *parse.Formats {
-	formats, err := parse.LoadFormats("")
-	if err != nil {
-		panic(err) // they are embedded, and tested
-	}
-	return formats
-})
-
-var markup = regexp.MustCompile(`\{(code|noformat|quote|panel|color)(:[^}]*)?\}`)
-
-func cluesIn(text string) []clue {
-	var clues []clue
-	var stepper trace.Stepper
-	reader := parse.NewPasteReader(builtInFormats())
-	for line := range strings.Lines(text) {
-		messages, headed := reader.Message(strings.TrimLeft(markup.ReplaceAllString(line, ""), "> \t"))
-		for _, message := range messages {
-			switch step, _ := stepper.Read(message); {
-			case step.Function != "":
-				clues = append(clues, clue{frameClue, step.Function})
-			case step.Exception != "":
-				clues = append(clues, clue{exceptionClue, step.Exception}, clue{lineClue, mine.Mask(step.Text)})
-			case headed:
-				clues = append(clues, clue{lineClue, mine.Mask(message)})
-			}
+// Terms returns what the index holds for a document.
+func (d Document) Terms() []string {
+	var terms []string
+	for _, s := range read(d.Title + "\n\n" + d.Text + "\n\n" + d.Discussion) {
+		if s.kind != phraseClue || s.printed {
+			terms = append(terms, s.term())
 		}
 	}
-	return clues
+	for _, s := range read(d.Title) {
+		if s.kind == wordClue {
+			terms = append(terms, titlePrefix+s.text)
+		} else if s.kind == phraseClue {
+			terms = append(terms, s.term())
+		}
+	}
+	for _, signature := range d.Signatures {
+		terms = append(terms, signaturePrefix+signature)
+	}
+	slices.Sort(terms)
+	return slices.Compact(terms)
 }

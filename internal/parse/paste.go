@@ -18,20 +18,29 @@ func NewPasteReader(f *Formats) *PasteReader {
 	return &PasteReader{p}
 }
 
-// Message returns line without its framing and header, followed by the lines of a structured
-// record's stack trace. It reports whether there was a header, with a time or a level.
-func (r *PasteReader) Message(line string) (lines []string, headed bool) {
+// A Paste is a line as read.
+type Paste struct {
+	// Lines holds the message, and then the lines of a structured record's stack trace.
+	Lines []string
+	// Headed is set if a header or framing came off. Level is Unknown unless the header gave one.
+	Headed bool
+	Level  entry.Level
+}
+
+// Read takes the framing and the header off a line.
+func (r *PasteReader) Read(line string) Paste {
 	p := r.parser
 	p.Reset()
 	p.lines.reset(Chunk{Data: []byte(line)}, &p.arena)
 	if !p.lines.next() {
-		return nil, false
+		return Paste{}
 	}
 	h := &p.header
 	p.readHeader(p.lines.line.body)
-	lines = append(lines, string(h.message))
+	paste := Paste{Lines: []string{string(h.message)}, Level: h.level}
+	paste.Headed = h.timed() || h.level != entry.Unknown || h.format != nil || p.lines.line.framing != unframed
 	for _, extra := range h.extra {
-		lines = append(lines, string(extra))
+		paste.Lines = append(paste.Lines, string(extra))
 	}
-	return lines, h.timed() || h.level != entry.Unknown || h.format != nil || p.lines.line.framing != unframed
+	return paste
 }

@@ -16,11 +16,11 @@ const (
 	// A transaction takes the write lock as it begins, and waits for another import's batch.
 	settings = "?mode=rw&_txlock=immediate&_pragma=busy_timeout(60000)&_pragma=synchronous(NORMAL)&_pragma=cache_size(-65536)"
 
-	// A record's body is its JSON, and its row in terms has its id.
+	// A record's body is its JSON. Its row in terms has its id, and size counts those terms.
 	schema = `
-CREATE TABLE records (id INTEGER PRIMARY KEY, kind TEXT NOT NULL, key TEXT NOT NULL UNIQUE COLLATE NOCASE, body TEXT NOT NULL) STRICT;
+CREATE TABLE records (id INTEGER PRIMARY KEY, kind TEXT NOT NULL, key TEXT NOT NULL UNIQUE COLLATE NOCASE, size INTEGER NOT NULL, body TEXT NOT NULL) STRICT;
 CREATE INDEX records_by_kind ON records (kind, key);
-CREATE VIRTUAL TABLE terms USING fts5(title, text, clues, content='', contentless_delete=1);
+CREATE VIRTUAL TABLE terms USING fts5(terms, content='', contentless_delete=1, detail=none, tokenize='porter ascii');
 CREATE TABLE citations (record INTEGER NOT NULL, defect TEXT NOT NULL COLLATE NOCASE, PRIMARY KEY (record, defect)) STRICT;
 CREATE INDEX citations_by_defect ON citations (defect);
 CREATE TABLE marks (

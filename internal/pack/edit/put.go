@@ -62,8 +62,7 @@ type change struct {
 	id          int64
 	was, stored string
 	record      pack.Record
-
-	title, text, clues string
+	terms []string
 }
 
 // Put stores records in one transaction, with their secrets masked, which it may do in place.
@@ -129,7 +128,7 @@ func gather(ctx context.Context, tx *sql.Tx, records []pack.Record) ([]*change, 
 func (c *change) prepare() error {
 	stored, err := json.Marshal(c.record)
 	if c.stored = string(stored); c.stored != c.was {
-		c.title, c.text, c.clues = c.record.Document().Terms()
+		c.terms = c.record.Document().Terms()
 	}
 	return err
 }
@@ -150,8 +149,8 @@ func write(ctx context.Context, tx *sql.Tx, changes []*change) (tally Tally, err
 			w.exec(ctx, "DELETE FROM citations WHERE record = ?", c.id)
 		}
 		document := c.record.Document()
-		id := w.exec(ctx, "INSERT INTO records (kind, key, body) VALUES (?, ?, ?)", document.Kind, document.Key, c.stored)
-		w.exec(ctx, "INSERT INTO terms (rowid, title, text, clues) VALUES (?, ?, ?, ?)", id, c.title, c.text, c.clues)
+		id := w.exec(ctx, "INSERT INTO records (kind, key, size, body) VALUES (?, ?, ?, ?)", document.Kind, document.Key, len(c.terms), c.stored)
+		w.exec(ctx, "INSERT INTO terms (rowid, terms) VALUES (?, ?)", id, strings.Join(c.terms, " "))
 		for _, key := range document.Cites {
 			w.exec(ctx, "INSERT OR IGNORE INTO citations VALUES (?, ?)", id, key)
 		}

@@ -1,0 +1,85 @@
+package pack
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"kerf/internal/view"
+)
+
+const (
+	// A clue that more records than this have does not single one out.
+	rareHolders = 12
+	// tellingWords is the length at which a message is more than "Connection refused".
+	tellingWords = 4
+	// likelyShare is how much of a text's worth a likely record has, and leastShare one that is shown at all.
+	likelyShare = 0.3
+	leastShare  = 0.05
+
+	shownWords   = 5
+	longestQuote = 100
+)
+
+// An overlap is what a record shares with a text.
+type overlap struct {
+	// byKind holds the clues, the worthiest first.
+	byKind [wordClue + 1][]*probe
+	// share is their part of the text's worth.
+	share float64
+}
+
+func sharedWith(probes []*probe, id int64) overlap {
+	var o overlap
+	var held, all float64
+	for _, p := range slices.SortedStableFunc(slices.Values(probes), func(a, b *probe) int { return cmp.Compare(b.worth, a.worth) }) {
+		if p.common || p.inTitle {
+			continue
+		}
+		all += p.worth
+		if _, ok := slices.BinarySearch(p.holders, id); ok {
+			held += p.worth
+			o.byKind[p.kind] = append(o.byKind[p.kind], p)
+		}
+	}
+	o.share = held / max(all, 1e-9)
+	return o
+}
+
+func (o overlap) worthShowing() bool { return o.share >= leastShare || o.telling() }
+
+// likely takes a rare signature or throw site, and a good part of the rest. Words alone never do.
+func (o overlap) likely() bool { return o.telling() && o.share >= likelyShare }
+
+func (o overlap) telling() bool {
+	rare := func(p *probe) bool { return len(p.holders) <= rareHolders }
+	frames := o.byKind[frameClue]
+	return slices.ContainsFunc(o.byKind[siteClue], rare) ||
+		slices.ContainsFunc(o.byKind[lineClue], func(p *probe) bool { return rare(p) && countWords(p.text) >= tellingWords }) ||
+		len(frames) >= 3 && slices.ContainsFunc(frames, func(p *probe) bool { return rare(p) && p.weight == 1 })
+}
+
+func (o overlap) reason() string {
+	var parts []string
+	if sites := o.byKind[siteClue]; len(sites) > 0 {
+		parts = append(parts, "same "+sites[0].text)
+	}
+	if lines := o.byKind[lineClue]; len(lines) > 0 {
+		parts = append(parts, fmt.Sprintf(`same line "%s"`, view.Clip(lines[0].text, longestQuote)))
+	}
+	if chains := o.byKind[chainClue]; len(chains) > 0 {
+		parts = append(parts, "same "+chains[0].text)
+	}
+	if frames := o.byKind[frameClue]; len(frames) > 0 {
+		parts = append(parts, fmt.Sprintf("%s in common (%s)", view.Count(len(frames), "frame"), frames[0].text))
+	}
+	if len(parts) > 0 {
+		return strings.Join(parts, "; ")
+	}
+	var words []string
+	for _, p := range o.byKind[wordClue][:min(len(o.byKind[wordClue]), shownWords)] {
+		words = append(words, p.text)
+	}
+	return "words only: " + strings.Join(words, ", ")
+}

@@ -1,0 +1,70 @@
+package tools
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"kerf/internal/pack"
+	"kerf/internal/view"
+)
+
+// MaxMatchBytes is the most text that can be matched against the pack.
+const MaxMatchBytes = 256 << 10
+
+const (
+	usualMatches = 5
+	mostMatches  = 50
+)
+
+var searchDefects = define(Tool{
+	Name: "search_defects", Title: "Search known defects", Set: Knowledge, Volatile: true,
+	Description: "Finds earlier defects, support threads and articles for log lines, a stack trace or words, " +
+		"and says why each matched. Do not use for searching logs.",
+}, runSearchDefects)
+
+type searchDefectsArgs struct {
+	Query string `json:"query" jsonschema:"Best: the error lines with their trace"`
+	Limit int    `json:"limit,omitempty" jsonschema:"Default 5"`
+}
+
+type defectMatches struct {
+	Matches []knownMatch `json:"matches"`
+}
+
+func runSearchDefects(ctx context.Context, c *call, args searchDefectsArgs) (*defectMatches, error) {
+	if strings.TrimSpace(args.Query) == "" {
+		return nil, errors.New("there is nothing to match; give log lines, a stack trace or words")
+	}
+	if len(args.Query) > MaxMatchBytes {
+		return nil, fmt.Errorf("at most %d KiB can be matched; give the lines of one fault, or digest the log and see its findings", MaxMatchBytes>>10)
+	}
+	p, err := pack.Open(ctx, c.settings.Home)
+	if err != nil {
+		return nil, err
+	}
+	defer p.Close()
+	limit := c.bounded("limit", args.Limit, usualMatches, mostMatches)
+	matches, err := matchesFor(ctx, p, "", args.Query, limit)
+	if err != nil {
+		return nil, err
+	}
+	c.envelope.Returned = len(matches)
+	return &defectMatches{matches}, nil
+}
+
+func (r *defectMatches) render(c *call) *view.Doc {
+	doc := &view.Doc{}
+	if len(r.Matches) == 0 {
+		return doc.Linef(view.Plain, "Nothing in the pack matches.")
+	}
+	if !slices.ContainsFunc(r.Matches, func(m knownMatch) bool { return m.Likely }) {
+		doc.Linef(view.Warning, "No likely match: none shares a rare line or trace and much of the rest. The closest:")
+	}
+	for _, match := range r.Matches {
+		match.write(doc)
+	}
+	return doc.Linef(view.Faint, "Read one: %s", c.suggest("get_defect", arguments{"key": r.Matches[0].Key}))
+}
