@@ -21,7 +21,7 @@ func (a *app) mcpCommand() *cobra.Command {
 		Short: "Serve the tools over MCP on standard input and output",
 		Args:  operands(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			sets, err := chooseSets(setNames)
+			sets, err := chooseSets(setNames, a.toolbox.HasPack())
 			if err != nil {
 				return err
 			}
@@ -47,11 +47,11 @@ func (a *app) mcpCommand() *cobra.Command {
 		},
 	}
 	cmd.Flags().StringArrayVar(&folders, "root", nil, "A folder that clients may read; repeat for more (default: the working, temp and system log folders)")
-	cmd.Flags().StringSliceVar(&setNames, "tools", nil, fmt.Sprintf("The sets to list, of %v; core always is (default: all)", tools.Sets))
+	cmd.Flags().StringSliceVar(&setNames, "tools", nil, fmt.Sprintf("The sets to list, of %v; core always is, and knowledge only once there is a pack (default: all)", tools.Sets))
 	return cmd
 }
 
-func chooseSets(names []string) ([]tools.Set, error) {
+func chooseSets(names []string, hasPack bool) ([]tools.Set, error) {
 	sets := []tools.Set{tools.Core}
 	for _, name := range names {
 		set := tools.Set(strings.ToLower(strings.TrimSpace(name)))
@@ -61,7 +61,8 @@ func chooseSets(names []string) ([]tools.Set, error) {
 		sets = append(sets, set)
 	}
 	if len(names) == 0 || slices.Contains(sets, "all") {
-		return tools.Sets, nil
+		sets = slices.Clone(tools.Sets)
 	}
-	return sets, nil
+	// Tools that could only fail would cost a client tokens on every turn.
+	return slices.DeleteFunc(sets, func(set tools.Set) bool { return set == tools.Knowledge && !hasPack }), nil
 }

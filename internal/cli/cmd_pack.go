@@ -1,16 +1,72 @@
 package cli
 
 import (
+	"context"
+	"errors"
+	"strings"
+
 	"github.com/spf13/cobra"
+
+	"kerf/internal/pack"
+	"kerf/internal/view"
 )
+
+// shownLacking is how many cited defects are named as missing.
+const shownLacking = 10
 
 func (a *app) packCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "pack",
 		Short: "Keep defects, support mail and articles, and match logs against them",
+		Long:  "The pack holds what your team knows of earlier faults. By itself, this command says what is in it.",
 		Args:  cobra.NoArgs,
-		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+		RunE:  func(cmd *cobra.Command, _ []string) error { return a.describePack(cmd.Context()) },
 	}
 	cmd.AddCommand(a.packImportCommand())
+	cmd.AddCommand(a.packMatchCommands()...)
+	cmd.AddCommand(a.packMarkCommand(), a.packMarksCommand())
 	return cmd
+}
+
+type packContents struct {
+	Path    string         `json:"path"`
+	Records []pack.Holding `json:"records"`
+	Marks   int            `json:"marks"`
+	// Lacking holds the defects that are cited but not in the pack.
+	Lacking []string `json:"lacking"`
+}
+
+func (a *app) describePack(ctx context.Context) error {
+	contents := packContents{Path: pack.Path(a.settings.Home), Records: []pack.Holding{}, Lacking: []string{}}
+	p, err := pack.Open(ctx, a.settings.Home)
+	if errors.Is(err, pack.ErrNoPack) {
+		return a.print(contents, new(view.Doc).Linef(view.Plain, "%s.", view.Capital(err.Error())))
+	} else if err != nil {
+		return err
+	}
+	defer p.Close()
+	holdings, holdingsErr := p.Holdings(ctx)
+	marks, marksErr := p.Marks(ctx, "")
+	lacking, lackingErr := p.Lacking(ctx)
+	if err := errors.Join(holdingsErr, marksErr, lackingErr); err != nil {
+		return err
+	}
+	contents.Records, contents.Marks, contents.Lacking = append(contents.Records, holdings...), len(marks), append(contents.Lacking, lacking...)
+	return a.print(contents, contents.doc())
+}
+
+func (c packContents) doc() *view.Doc {
+	nouns := map[pack.Kind]string{
+		pack.KindDefect: "defect", pack.KindConsult: "consult", pack.KindKnownIssue: "known issue",
+		pack.KindGlossary: "glossary entry", pack.KindPlaybook: "playbook",
+	}
+	doc := new(view.Doc).Add(view.Plain, "The pack holds ")
+	for _, holding := range c.Records {
+		doc.Addf(view.Plain, "%s, ", view.Count(holding.Count, nouns[holding.Kind]))
+	}
+	doc.Linef(view.Plain, "%s.", view.Count(c.Marks, "mark"))
+	if n := len(c.Lacking); n > 0 {
+		doc.Linef(view.Warning, "It cites and lacks %s: %s", view.Count(n, "defect"), strings.Join(c.Lacking[:min(n, shownLacking)], ", "))
+	}
+	return doc.Linef(view.Faint, "%s", c.Path)
 }

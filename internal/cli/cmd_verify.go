@@ -27,7 +27,7 @@ func (a *app) verifyCommand() *cobra.Command {
 }
 
 func (a *app) verifyAnswer(ctx context.Context, path string) error {
-	text, err := readAnswer(ctx, path)
+	text, err := readText(ctx, path, tools.MaxAnswerBytes)
 	if err != nil {
 		return err
 	}
@@ -48,8 +48,8 @@ func (a *app) verifyAnswer(ctx context.Context, path string) error {
 	return nil
 }
 
-// readAnswer reads one byte past the limit, for the tool to refuse.
-func readAnswer(ctx context.Context, path string) (string, error) {
+// readText reads one byte past the limit, for the tool to refuse.
+func readText(ctx context.Context, path string, limit int64) (string, error) {
 	file := os.Stdin
 	if path != "-" {
 		opened, err := os.Open(path)
@@ -60,9 +60,9 @@ func readAnswer(ctx context.Context, path string) (string, error) {
 		file = opened
 	}
 	decoded := transform.NewReader(interruptible(ctx, file), unicode.BOMOverride(transform.Nop))
-	text, err := io.ReadAll(io.LimitReader(decoded, tools.MaxAnswerBytes+1))
+	text, err := io.ReadAll(io.LimitReader(decoded, limit+1))
 	if strings.ContainsRune(string(text), 0) {
-		return "", fmt.Errorf("%s is not text; save the answer as text or Markdown in UTF-8", path)
+		return "", fmt.Errorf("%s is not text; save it as text in UTF-8", path)
 	}
 	return string(text), err
 }

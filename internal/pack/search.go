@@ -123,7 +123,9 @@ type candidate struct {
 	score float64
 }
 
-func byScore(a, b candidate) int { return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(a.id, b.id)) }
+func byScore(a, b candidate) int {
+	return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(a.id, b.id))
+}
 
 // rank weighs each probe by its rarity and adds up each record's. A long record has more terms
 // by chance, and is marked down.

@@ -40,6 +40,8 @@ var Commands = map[string]Command{
 	"team_ownership":          {Name: "teams", Operand: "query"},
 	"rank_priorities":         {Name: "priorities", Operand: "query"},
 	"compare_logs":            {Name: "diff", Operand: "baseline_label"},
+	"search_defects":          {Name: "pack search", Operand: "query"},
+	"get_defect":              {Name: "pack show", Operand: "key"},
 }
 
 // flagNames are the flags that are not simply an argument with dashes.

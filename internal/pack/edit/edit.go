@@ -20,7 +20,7 @@ const (
 	schema = `
 CREATE TABLE records (id INTEGER PRIMARY KEY, kind TEXT NOT NULL, key TEXT NOT NULL UNIQUE COLLATE NOCASE, size INTEGER NOT NULL, body TEXT NOT NULL) STRICT;
 CREATE INDEX records_by_kind ON records (kind, key);
-CREATE VIRTUAL TABLE terms USING fts5(terms, content='', contentless_delete=1, detail=none, tokenize='porter ascii');
+CREATE VIRTUAL TABLE terms USING fts5(list, content='', contentless_delete=1, detail=none, tokenize='porter ascii');
 CREATE TABLE citations (record INTEGER NOT NULL, defect TEXT NOT NULL COLLATE NOCASE, PRIMARY KEY (record, defect)) STRICT;
 CREATE INDEX citations_by_defect ON citations (defect);
 CREATE TABLE marks (

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"kerf/internal/pack"
 	"kerf/internal/redact"
@@ -37,6 +38,9 @@ func putMark(ctx context.Context, tx *sql.Tx, mark pack.Mark) (Tally, error) {
 	}
 	if mark.Finding == "" || mark.Defect == "" {
 		return Tally{}, errors.New("a mark needs a finding and a defect")
+	}
+	if mark.Verdict == pack.Correct && mark.RightDefect != "" && !strings.EqualFold(mark.RightDefect, mark.Defect) {
+		return Tally{}, fmt.Errorf("%s cannot be correct if the right defect is %s", mark.Defect, mark.RightDefect)
 	}
 	redact.Value(&mark)
 	stored, err := json.Marshal(mark)

@@ -62,7 +62,7 @@ type change struct {
 	id          int64
 	was, stored string
 	record      pack.Record
-	terms []string
+	terms       []string
 }
 
 // Put stores records in one transaction, with their secrets masked, which it may do in place.
@@ -150,7 +150,7 @@ func write(ctx context.Context, tx *sql.Tx, changes []*change) (tally Tally, err
 		}
 		document := c.record.Document()
 		id := w.exec(ctx, "INSERT INTO records (kind, key, size, body) VALUES (?, ?, ?, ?)", document.Kind, document.Key, len(c.terms), c.stored)
-		w.exec(ctx, "INSERT INTO terms (rowid, terms) VALUES (?, ?)", id, strings.Join(c.terms, " "))
+		w.exec(ctx, "INSERT INTO terms (rowid, list) VALUES (?, ?)", id, strings.Join(c.terms, " "))
 		for _, key := range document.Cites {
 			w.exec(ctx, "INSERT OR IGNORE INTO citations VALUES (?, ?)", id, key)
 		}

@@ -1,0 +1,91 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"kerf/internal/pack"
+	"kerf/internal/pack/edit"
+	"kerf/internal/tools"
+	"kerf/internal/view"
+)
+
+func (a *app) packMarkCommand() *cobra.Command {
+	var mark pack.Mark
+	cmd := &cobra.Command{
+		Use:     "mark FINDING DEFECT correct|incorrect|unclear",
+		Short:   "Record whether a defect explained a finding",
+		Long:    "Marks are for people to read, with `kerf pack marks` and `kerf pack show`. They never change what matches.",
+		Example: "  kerf pack mark oom-kill SHOP-12 incorrect --right SHOP-40 --incident INC-2291",
+		Args:    operands(3, 3),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			mark.Finding, mark.Defect, mark.Verdict = args[0], args[1], pack.Verdict(strings.ToLower(args[2]))
+			mark.Time = time.Now().UTC()
+			return a.putMark(cmd.Context(), mark)
+		},
+	}
+	cmd.Flags().StringVar(&mark.RightDefect, "right", "", "The key of the defect that it really was")
+	cmd.Flags().StringVar(&mark.Incident, "incident", "", "The incident's number")
+	cmd.Flags().StringVar(&mark.Note, "note", "", "A word for the next engineer")
+	return cmd
+}
+
+func (a *app) putMark(ctx context.Context, mark pack.Mark) error {
+	if !a.toolbox.HasPack() {
+		return pack.ErrNoPack
+	}
+	editor, err := edit.Open(ctx, a.settings.Home)
+	if err != nil {
+		return err
+	}
+	defer editor.Close()
+	record, err := editor.Get(ctx, mark.Defect)
+	if err != nil {
+		return err
+	}
+	mark.Defect = record.Document().Key
+	doc := new(view.Doc).Linef(view.Plain, "Marked %s %s for %s.", mark.Defect, mark.Verdict, mark.Finding)
+	if mark.RightDefect != "" {
+		if _, err := editor.Get(ctx, mark.RightDefect); errors.Is(err, pack.ErrNotFound) {
+			doc.Linef(view.Warning, "%v yet.", err)
+		} else if err != nil {
+			return err
+		}
+	}
+	tally, err := editor.PutMarks(ctx, mark)
+	if err != nil {
+		return err
+	}
+	if tally.Updated > 0 {
+		doc.Linef(view.Faint, "This replaces the earlier mark.")
+	}
+	return a.print(tally, doc)
+}
+
+func (a *app) packMarksCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "marks [DEFECT]",
+		Short: "List the marks, the latest first",
+		Args:  operands(0, 1),
+		RunE: func(cmd *cobra.Command, key []string) error {
+			p, err := pack.Open(cmd.Context(), a.settings.Home)
+			if err != nil {
+				return err
+			}
+			defer p.Close()
+			marks, err := p.Marks(cmd.Context(), strings.Join(key, ""))
+			if err != nil {
+				return err
+			}
+			doc := tools.MarksDoc(marks)
+			if len(marks) == 0 {
+				doc.Linef(view.Plain, "No marks.")
+			}
+			return a.print(map[string]any{"marks": append([]pack.Mark{}, marks...)}, doc)
+		},
+	}
+}
