@@ -22,7 +22,7 @@ func (a *app) packCommand() *cobra.Command {
 		Args:  cobra.NoArgs,
 		RunE:  func(cmd *cobra.Command, _ []string) error { return a.describePack(cmd.Context()) },
 	}
-	cmd.AddCommand(a.packImportCommand())
+	cmd.AddCommand(a.packImportCommand(), a.packSyncCommand(), a.packExportCommand())
 	cmd.AddCommand(a.packMatchCommands()...)
 	cmd.AddCommand(a.packMarkCommand(), a.packMarksCommand())
 	return cmd
@@ -56,15 +56,11 @@ func (a *app) describePack(ctx context.Context) error {
 }
 
 func (c packContents) doc() *view.Doc {
-	nouns := map[pack.Kind]string{
-		pack.KindDefect: "defect", pack.KindConsult: "consult", pack.KindKnownIssue: "known issue",
-		pack.KindGlossary: "glossary entry", pack.KindPlaybook: "playbook",
-	}
-	doc := new(view.Doc).Add(view.Plain, "The pack holds ")
+	counts := map[string]int{"mark": c.Marks}
 	for _, holding := range c.Records {
-		doc.Addf(view.Plain, "%s, ", view.Count(holding.Count, nouns[holding.Kind]))
+		counts[string(holding.Kind)] = holding.Count
 	}
-	doc.Linef(view.Plain, "%s.", view.Count(c.Marks, "mark"))
+	doc := new(view.Doc).Linef(view.Plain, "The pack holds %s.", countsByKind(counts))
 	if n := len(c.Lacking); n > 0 {
 		doc.Linef(view.Warning, "It cites and lacks %s: %s", view.Count(n, "defect"), strings.Join(c.Lacking[:min(n, shownLacking)], ", "))
 	}

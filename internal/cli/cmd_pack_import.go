@@ -63,14 +63,14 @@ func (a *app) packImportCommand() *cobra.Command {
 	return cmd
 }
 
-// importNouns has what an import counts, in the order in which it is told.
-var importNouns = [][2]string{
-	{"defect", "defect"}, {"consult", "mail thread"}, {"known-issue", "known issue"}, {"glossary", "glossary entry"}, {"playbook", "playbook"}, {"mark", "mark"},
+// packNouns has what is counted, in the order in which it is told.
+var packNouns = [][2]string{
+	{"defect", "defect"}, {"consult", "consult"}, {"known-issue", "known issue"}, {"glossary", "glossary entry"}, {"playbook", "playbook"}, {"mark", "mark"},
 }
 
 func countsByKind(counts map[string]int) string {
 	var parts []string
-	for _, noun := range importNouns {
+	for _, noun := range packNouns {
 		if n := counts[noun[0]]; n > 0 {
 			parts = append(parts, view.Count(n, noun[1]))
 		}

@@ -33,6 +33,11 @@ func (b *progressBar) draw(p tools.Progress) {
 	}
 }
 
+func (b *progressBar) say(text string) {
+	b.drawn = true
+	fmt.Fprint(b.out, eraseLine+text)
+}
+
 func cells(done, total int64) string {
 	filled := int(done * barCells / total)
 	return strings.Repeat("█", filled) + strings.Repeat("░", barCells-filled)

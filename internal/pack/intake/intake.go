@@ -1,4 +1,4 @@
-// Package intake reads files of every kind that the pack takes, and stores their records.
+// Package intake fills the pack: from files of every kind that it takes, and from a Jira site.
 package intake
 
 import (
@@ -12,6 +12,7 @@ import (
 
 	"kerf/internal/pack"
 	"kerf/internal/pack/edit"
+	"kerf/internal/pack/exchange"
 	"kerf/internal/pack/jira"
 	"kerf/internal/pack/mail"
 	"kerf/internal/redact"
@@ -64,6 +65,7 @@ type importer struct {
 	held   *pack.Pack
 	editor *edit.Editor
 	batch  []filed
+	marks  []pack.Mark
 	box    mail.Box
 	// articles has the file of each key, since the second with a key would replace the first unseen.
 	articles     map[string]string
@@ -141,10 +143,27 @@ func (im *importer) read(ctx context.Context, file string, r *bufio.Reader) erro
 		im.box.Read(r, func(err error) { im.problem(file, err) })
 		return nil
 	}
+	if exchange.Begins(head) {
+		return im.readExchange(ctx, file, r)
+	}
 	for record, err := range im.records(file, head, r) {
 		if err != nil {
 			im.problem(file, err)
 		} else if err := im.add(ctx, file, record); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (im *importer) readExchange(ctx context.Context, file string, r io.Reader) error {
+	for item, err := range exchange.Read(r) {
+		if err != nil {
+			im.problem(file, err)
+		} else if item.Record == nil {
+			im.marks = append(im.marks, item.Mark)
+			im.report.Read["mark"]++
+		} else if err := im.add(ctx, file, item.Record); err != nil {
 			return err
 		}
 	}
@@ -182,12 +201,12 @@ func (im *importer) add(ctx context.Context, file string, record pack.Record) er
 }
 
 func (im *importer) flush(ctx context.Context) (err error) {
-	batch := im.batch
-	im.batch = nil
+	batch, marks := im.batch, im.marks
+	im.batch, im.marks = nil, nil
 	if im.Progress != nil {
 		im.Progress(im.plan.Progress(), im.plan.Size())
 	}
-	if im.DryRun || len(batch) == 0 {
+	if im.DryRun || len(batch)+len(marks) == 0 {
 		return ctx.Err()
 	}
 	if im.editor == nil {
@@ -195,6 +214,11 @@ func (im *importer) flush(ctx context.Context) (err error) {
 			return err
 		}
 	}
+	tally, err := im.editor.PutMarks(ctx, marks...)
+	if err != nil {
+		return err
+	}
+	im.report.Tally = im.report.Plus(tally)
 	return im.put(ctx, batch)
 }
 

@@ -36,6 +36,8 @@ type Header struct {
 	above, size int
 	separator   rune
 	headings    []string
+	// bareReturns is set if the header runs on into the rows, as in a "Macintosh CSV".
+	bareReturns bool
 	// columns has several for a heading that Jira repeats, once for each value.
 	columns map[string][]int
 }
@@ -44,7 +46,7 @@ type Header struct {
 func FindHeader(head []byte) (Header, bool) {
 	var h Header
 	for line := range bytes.Lines(head) {
-		h.size += len(line)
+		h.size, h.bareReturns = h.size+len(line), bytes.ContainsRune(bytes.TrimSpace(line), '\r')
 		for _, h.separator = range ",;\t|" {
 			h.headings, _ = h.reader(bytes.NewReader(line)).Read()
 			h.columns = map[string][]int{}
@@ -81,6 +83,10 @@ func (h Header) reader(r io.Reader) *csv.Reader {
 // without a date that cannot be read, and only the first such date is an error.
 func ReadCSV(r io.Reader, h Header, dates Dates) iter.Seq2[pack.Record, error] {
 	return func(yield func(pack.Record, error) bool) {
+		if h.bareReturns {
+			yield(nil, errors.New(`the lines end with CR alone; save the file as "CSV UTF-8"`))
+			return
+		}
 		if _, err := io.CopyN(io.Discard, r, int64(h.size)); err != nil {
 			yield(nil, err)
 			return

@@ -26,18 +26,17 @@ const (
 
 var (
 	// separator begins a message of an mbox. Its date tells it from a sentence that nobody escaped.
-	separator   = regexp.MustCompile(`^From \S.* \d\d?:\d\d\b.*\d{4}|^From -?\s*$`)
-	escapedFrom = regexp.MustCompile(`^>+From `)
-	headerLine  = regexp.MustCompile(`^[A-Za-z][\w-]*:`)
-	fromHeader  = regexp.MustCompile(`(?im)^From:`)
-	messageID   = regexp.MustCompile(`<([^<>\s]+)>`)
+	separator    = regexp.MustCompile(`^From \S.* \d\d?:\d\d\b.*\d{4}|^From -?\s*$`)
+	escapedFrom  = regexp.MustCompile(`^>+From `)
+	headerToFrom = regexp.MustCompile(`(?i)^(?:[\w-]+:.*\n(?:[ \t].*\n)*)*From:`)
+	messageID    = regexp.MustCompile(`<([^<>\s]+)>`)
 )
 
 // Begins reports whether head is the start of an mbox or of a message.
 func Begins(head []byte) bool {
 	head = bytes.TrimSpace(head)
 	first, _, _ := bytes.Cut(head, []byte("\n"))
-	return separator.Match(first) || headerLine.Match(first) && fromHeader.Match(head)
+	return separator.Match(first) || headerToFrom.Match(head)
 }
 
 // A letter is a message as it was sent.
