@@ -3,6 +3,8 @@ package answer
 import (
 	"regexp"
 	"strings"
+
+	"kerf/internal/view"
 )
 
 var (
@@ -10,30 +12,11 @@ var (
 	active   = regexp.MustCompile("<[^\\s*]|!\\[|\\]\\(|```|~~~")
 	codeSpan = regexp.MustCompile("`[^`]+`")
 	// definition could turn every "[E-3]" into a link.
-	definition  = regexp.MustCompile(`^(?:[\s>]|(?:[*+-]|\d+[.)])\s)*\[`)
-	punctuation = regexp.MustCompile("[\\\\`*_\\[\\]#|~$!]")
-	backticks   = regexp.MustCompile("`+")
+	definition = regexp.MustCompile(`^(?:[\s>]|(?:[*+-]|\d+[.)])\s)*\[`)
 
 	// Entities are inert wherever a renderer thinks that they stand, which backslashes are not.
 	entities = strings.NewReplacer("<", "&lt;", "[", "&#91;", "(", "&#40;", "`", "&#96;", "~", "&#126;")
 )
-
-// literal writes text so that it shows as it is, on one line.
-func literal(text string) string {
-	text = strings.NewReplacer("&", "&amp;", "<", "&lt;").Replace(strings.Join(strings.Fields(text), " "))
-	return punctuation.ReplaceAllString(text, `\$0`)
-}
-
-// fenced writes text as code, in a fence longer than any that it holds.
-func fenced(language, text string) string {
-	fence := "```"
-	for _, run := range backticks.FindAllString(text, -1) {
-		if len(run) >= len(fence) {
-			fence = run + "`"
-		}
-	}
-	return "\n" + fence + language + "\n" + strings.TrimRight(text, "\n") + "\n" + fence + "\n"
-}
 
 // inert keeps the headings, lists, tables, emphasis and code of Markdown that may quote a log,
 // and leaves its HTML, images and links as text.
@@ -43,7 +26,7 @@ func inert(markdown string) string {
 	for line := range strings.Lines(markdown) {
 		switch crosses := crossesFence(&fence, strings.TrimSuffix(line, "\n")); {
 		case crosses && fence == "":
-			out.WriteString(fenced("", code.String()))
+			out.WriteString(view.Fenced("", code.String()))
 			code.Reset()
 		case crosses:
 		case fence != "":
@@ -53,7 +36,7 @@ func inert(markdown string) string {
 		}
 	}
 	if fence != "" {
-		out.WriteString(fenced("", code.String()))
+		out.WriteString(view.Fenced("", code.String()))
 	}
 	return out.String()
 }
@@ -62,7 +45,7 @@ func inert(markdown string) string {
 func inertLine(line string) string {
 	line = codeSpan.ReplaceAllStringFunc(line, func(span string) string {
 		if active.MatchString(span) {
-			return literal(strings.Trim(span, "`"))
+			return view.Literal(strings.Trim(span, "`"))
 		}
 		return span
 	})

@@ -26,11 +26,11 @@ type Report struct {
 // Markdown writes the report. The verdict comes first, where no answer can imitate it.
 func (r Report) Markdown() string {
 	var out strings.Builder
-	fmt.Fprintf(&out, "# %s\n\nWritten by Kerf at %s UTC.\n\n", literal(r.Title), r.Written.UTC().Format(time.DateTime))
+	fmt.Fprintf(&out, "# %s\n\nWritten by Kerf at %s UTC.\n\n", view.Literal(r.Title), r.Written.UTC().Format(time.DateTime))
 	fmt.Fprintf(&out, "**Check: %s** It shows whether each number stands in the result cited beside it, not whether the sentence is right.\n\n",
 		r.Verdict.Headline())
 	for _, finding := range slices.Concat(r.Verdict.Findings()) {
-		fmt.Fprintf(&out, "- %s\n", literal(finding))
+		fmt.Fprintf(&out, "- %s\n", view.Literal(finding))
 	}
 	fmt.Fprintf(&out, "\n---\n\n%s\n\n---\n\n## Evidence\n", strings.TrimRight(inert(r.Verdict.Mark(r.Answer)), "\n"))
 	if len(r.Verdict.Citations) == 0 {
@@ -39,13 +39,13 @@ func (r Report) Markdown() string {
 	for _, c := range r.Verdict.Citations {
 		out.WriteString(c.appendix())
 	}
-	fmt.Fprintf(&out, "\n## Ledger\n\n%s\n", literal(r.Head))
+	fmt.Fprintf(&out, "\n## Ledger\n\n%s\n", view.Literal(r.Head))
 	return new(view.Doc).Add(view.Plain, out.String()).String()
 }
 
 func (c Citation) appendix() string {
 	if c.Problem != "" {
-		return fmt.Sprintf("\n### %s\n\nThis record %s, and supports nothing.\n", c.ID, literal(c.Problem))
+		return fmt.Sprintf("\n### %s\n\nThis record %s, and supports nothing.\n", c.ID, view.Literal(c.Problem))
 	}
 	var e struct {
 		Scope, Coverage, Result json.RawMessage
@@ -64,9 +64,9 @@ func (c Citation) appendix() string {
 	case e.Inconclusive:
 		about += "Matches:   inconclusive"
 	}
-	text := fmt.Sprintf("\n### %s: %s\n%s", c.ID, literal(c.Tool), fenced("", about))
+	text := fmt.Sprintf("\n### %s: %s\n%s", c.ID, view.Literal(c.Tool), view.Fenced("", about))
 	if len(e.Queries) > 0 {
-		text += "\nQueries:\n" + fenced("sql", strings.Join(e.Queries, ";\n\n")+";")
+		text += "\nQueries:\n" + view.Fenced("sql", strings.Join(e.Queries, ";\n\n")+";")
 	}
 	var result bytes.Buffer
 	_ = json.Indent(&result, e.Result, "", "  ") // A missing result stays empty.
@@ -74,7 +74,7 @@ func (c Citation) appendix() string {
 	if e.Truncated {
 		heading = "Result, which lists only some of the rows"
 	}
-	text += "\n" + heading + ":\n" + fenced("json", view.Clip(result.String(), shownResultBytes))
+	text += "\n" + heading + ":\n" + view.Fenced("json", view.Clip(result.String(), shownResultBytes))
 	if result.Len() > shownResultBytes {
 		text += fmt.Sprintf("\n`kerf ledger show %s` prints the rest.\n", c.ID)
 	}

@@ -66,6 +66,11 @@ func (d *Disk) Title() string {
 	return "unnamed disk"
 }
 
+// Source is a line that names the disk.
+func (d *Disk) Source() Place {
+	return cmp.Or(first(d.Devices), d.Serial, d.WWN, first(d.Aliases), d.Slot).Place
+}
+
 func first(facts []Fact) Fact { return cmp.Or(facts...) }
 
 // Facts lists what is known of the disk itself.

@@ -20,9 +20,15 @@ type Filesystem struct {
 	InodesUsed Fact `json:"inodes_used,omitzero"`
 }
 
-// NearlyFull reports whether it is short of space or of inodes.
-func (f Filesystem) NearlyFull() bool {
-	return max(leadingNumber(f.Used.Value), leadingNumber(f.InodesUsed.Value)) >= nearlyFull
+// Shortage returns how much is used of what has nearly run out, "space" or "inodes". It is unknown if neither has.
+func (f Filesystem) Shortage() (used Fact, of string) {
+	switch {
+	case leadingNumber(f.Used.Value) >= nearlyFull:
+		return f.Used, "space"
+	case leadingNumber(f.InodesUsed.Value) >= nearlyFull:
+		return f.InodesUsed, "inodes"
+	}
+	return Fact{}, ""
 }
 
 var (

@@ -1,0 +1,215 @@
+package casereport
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"kerf/internal/entry"
+	"kerf/internal/findings"
+	"kerf/internal/view"
+)
+
+const (
+	shownExamples    = 3
+	shownValues      = 5
+	shownOtherErrors = 8
+	// An excerpt has the message and the end of its trace, where most languages put the cause.
+	excerptLineBytes = 420
+	traceLines       = 3
+)
+
+func atLeast(f *Finding) string {
+	if f.AtLeast {
+		return "at least "
+	}
+	return ""
+}
+
+func lastSeen(f *Finding) span {
+	if f.Ongoing {
+		return strong("still going")
+	}
+	return when(f.Last)
+}
+
+func (w *writer) findings() {
+	if len(w.Findings) > 0 {
+		w.heading(2, "findings", text("Findings"))
+	}
+	for i := range w.Findings {
+		f := &w.Findings[i]
+		w.heading(3, f.ID, badge(f.Severity), text(" "+f.Title))
+		w.paragraph(extent(f)...)
+		var items [][]span
+		for _, tally := range []struct {
+			name   string
+			counts []entry.ValueCount
+		}{{"Files", f.Files}, {"Nodes", f.Nodes}, {"Names", f.Values}} {
+			if len(tally.counts) > 1 || len(tally.counts) == 1 && tally.name == "Names" {
+				items = append(items, append([]span{strong(tally.name + ": ")}, w.tally(tally.counts)...))
+			}
+		}
+		if len(f.Why) > 0 {
+			items = append(items, []span{strong("Severity: "), text(strings.Join(f.Why, "; "))})
+		}
+		for _, known := range f.Known {
+			items = append(items, []span{strong("Known: "), code(known.Key), text(" " + known.Summary)})
+		}
+		w.list(items)
+		for _, example := range f.Examples[:min(len(f.Examples), shownExamples)] {
+			w.excerpt([]span{w.place(example.File, example.Line), text(", "), when(example.Time)}, excerptOf(example))
+		}
+		items = nil
+		for _, next := range f.Next {
+			items = append(items, withCommands(next))
+		}
+		if len(items) > 0 {
+			w.paragraph(strong("Check next"))
+			w.list(items)
+		}
+	}
+}
+
+func extent(f *Finding) []span {
+	line := []span{text(view.Capital(atLeast(f) + view.Count(f.Count, "entry")))}
+	if f.Episodes > 1 {
+		line = append(line, text(" in "+view.Count(f.Episodes, "episode")))
+	}
+	if f.First != entry.NoTime {
+		line = append(line, text(", "+view.Period(f.Period)))
+	}
+	if f.Ongoing {
+		line = append(line, text(", and still going when the logs end"))
+	}
+	return append(line, text(". Finding "), code(f.ID), text(", rule "), code(f.Rule), text("."))
+}
+
+// withCommands shows as code what a rule's advice has between backticks.
+func withCommands(advice string) (spans []span) {
+	for i, part := range strings.Split(advice, "`") {
+		if i%2 == 1 {
+			spans = append(spans, code(part))
+		} else {
+			spans = append(spans, text(part))
+		}
+	}
+	return spans
+}
+
+func (w *writer) tally(counts []entry.ValueCount) (spans []span) {
+	for i, c := range counts[:min(len(counts), shownValues)] {
+		if i > 0 {
+			spans = append(spans, text(", "))
+		}
+		spans = append(spans, code(strings.TrimPrefix(c.Value, w.Root)), textf(" (%s)", view.Number(c.Count)))
+	}
+	if len(counts) > shownValues {
+		spans = append(spans, text(" and others"))
+	}
+	return spans
+}
+
+func excerptOf(e findings.Example) string {
+	lines, trace := []string{e.Message}, slices.Collect(strings.Lines(strings.TrimSpace(e.Detail)))
+	switch {
+	case e.Match != "":
+		lines = append(lines, view.Ellipsis, e.Match)
+	case len(trace) > traceLines:
+		lines = append(lines, view.Ellipsis, trace[len(trace)-1])
+	default:
+		lines = append(lines, trace...)
+	}
+	for i, line := range lines {
+		lines[i] = view.Clip(strings.TrimRight(line, "\n"), excerptLineBytes)
+	}
+	return strings.Join(lines, "\n")
+}
+
+// SetOtherErrors keeps the most frequent errors that are not among the findings' templates.
+func (r *Report) SetOtherErrors(templates []entry.Template) {
+	found := map[int]bool{}
+	for i := range r.Findings {
+		for _, id := range r.Findings[i].TemplateIDs {
+			found[id] = true
+		}
+	}
+	var others []OtherError
+	for i := range templates {
+		t := &templates[i]
+		if count := t.Levels[entry.Error] + t.Levels[entry.Fatal]; count > 0 && !found[t.ID] {
+			others = append(others, OtherError{count, entry.Period{First: t.Example.Time, Last: t.Latest.Time}, t.Example})
+		}
+	}
+	slices.SortStableFunc(others, func(a, b OtherError) int { return cmp.Compare(b.Count, a.Count) })
+	r.OtherErrors = others[:min(len(others), shownOtherErrors)]
+	r.MoreErrors = len(others) - len(r.OtherErrors)
+}
+
+func (w *writer) otherErrors() {
+	if len(w.OtherErrors) == 0 {
+		return
+	}
+	w.heading(2, "other-errors", text("Other errors"))
+	w.paragraph(text("The most frequent errors besides those shown above. No rule has judged them, and some may follow from a finding."))
+	for _, other := range w.OtherErrors {
+		caption := []span{w.place(other.Example.File, other.Example.Line), text(", " + view.Count(other.Count, "entry"))}
+		if other.First != entry.NoTime {
+			caption = append(caption, text(", "+view.Period(other.Period)))
+		}
+		w.excerpt(caption, excerptOf(findings.Example{Example: other.Example}))
+	}
+	if w.MoreErrors > 0 {
+		w.paragraph(textf("And %s: ", view.Count(w.MoreErrors, "rarer kind")), code("kerf patterns --severity severe"), text(" lists them all."))
+	}
+}
+
+func (w *writer) timeline() {
+	// thinnest keeps the bar of a single entry visible.
+	const thinnest = 2
+	timed := slices.DeleteFunc(slices.Clone(w.Findings), func(f Finding) bool { return f.First == entry.NoTime })
+	if len(timed) == 0 {
+		return
+	}
+	slices.SortStableFunc(timed, func(a, b Finding) int { return cmp.Compare(a.First, b.First) })
+	start := timed[0].First
+	scale := (100 - thinnest) / float64(max(w.Summary.Last-start, 1))
+	var rows []row
+	for i := range timed {
+		f := &timed[i]
+		var last []span
+		if f.Last > f.First {
+			last = []span{lastSeen(f)}
+		}
+		drawn := span{Style: bar, Text: f.Severity.String(), Start: float64(f.First-start) * scale, Width: float64(f.Last-f.First)*scale + thinnest}
+		rows = append(rows, row{{when(f.First)}, last, {link(f.ID, f.Title)}, {text(view.Number(f.Episodes))}, {drawn}})
+	}
+	w.heading(2, "timeline", text("Timeline"))
+	w.paragraph(text("The findings in the order in which they first appear. Rotated logs may hide an earlier start, and order does not show cause."))
+	w.table([]string{"First", "Last", "Finding", "Episodes", "Up to the end of the logs"}, rows)
+}
+
+func (w *writer) knowledge() {
+	if !w.HasPack || len(w.Findings) == 0 {
+		return
+	}
+	w.heading(2, "known", text("Likely known defects"))
+	matched := 0
+	for i := range w.Findings {
+		f := &w.Findings[i]
+		var items [][]span
+		for _, k := range f.Known {
+			items = append(items, []span{code(k.Key), text(" "), strong(k.Summary), textf(" (%s). Why: %s. %s", k.Facts, strings.TrimSuffix(k.Reason, "."), k.Advice)})
+		}
+		if len(items) > 0 {
+			matched++
+			w.heading(3, "", link(f.ID, f.Title))
+			w.list(items)
+		}
+	}
+	if matched == 0 {
+		w.paragraph(text("Nothing in the knowledge pack is a likely match for any finding."))
+	} else if rest := len(w.Findings) - matched; rest > 0 {
+		w.paragraph(textf("Nothing in the knowledge pack is a likely match for the other %s.", view.Count(rest, "finding")))
+	}
+}

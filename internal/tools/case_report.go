@@ -1,0 +1,108 @@
+package tools
+
+import (
+	"context"
+	"path"
+	"slices"
+	"strings"
+
+	"kerf/internal/casereport"
+	"kerf/internal/findings"
+	"kerf/internal/store"
+	"kerf/internal/view"
+)
+
+// knownPerFinding is how many defects, and how many articles, a finding is shown with.
+const knownPerFinding = 3
+
+// caseReport is listed to no client: a report is for people, and far over a model's budget.
+var caseReport = define(Tool{
+	Name: "case_report", Title: "Report on a case", Set: Core, Volatile: true,
+	Description: "Returns the case report: the system, findings, timeline, likely known defects, and what could not be determined.",
+}, runCaseReport)
+
+type caseReportArgs struct {
+	Label   string `json:"label,omitempty" jsonschema:"Case; default \"default\""`
+	Summary bool   `json:"summary,omitempty" jsonschema:"Add a model's hypothesis"`
+}
+
+// A CaseReport is the result of case_report.
+type CaseReport struct{ casereport.Report }
+
+func runCaseReport(ctx context.Context, c *call, args caseReportArgs) (*CaseReport, error) {
+	open, err := c.open(args.Label, 0)
+	if err != nil {
+		return nil, err
+	}
+	c.setScope(open.Generation, open.Coverage)
+	r := &CaseReport{casereport.Report{
+		Label: open.Label, Generation: open.Number, Summary: open.Summary, Coverage: open.Coverage,
+		Findings: []casereport.Finding{}, HasPack: c.HasPack(),
+	}}
+	files, err := open.Files()
+	if err != nil {
+		return nil, err
+	}
+	r.Root = commonFolder(files)
+	if r.Inventory, err = c.inventory(ctx, open); err != nil {
+		return nil, err
+	}
+	found, err := c.findings(ctx, open)
+	if err != nil {
+		return nil, err
+	}
+	for _, f := range found {
+		r.Findings = append(r.Findings, casereport.Finding{Finding: f})
+	}
+	profile, err := open.Profile()
+	if err != nil {
+		return nil, err
+	}
+	r.SetOtherErrors(profile.Templates)
+
+	// Neither the pack nor a model can cost the rest of the report.
+	if err := c.addKnowledge(ctx, r.Findings); err != nil {
+		r.HasPack = false
+		c.note("The knowledge pack could not be searched: %v.", err)
+	}
+	if args.Summary {
+		r.Hypothesis = c.analysisForIngest(ctx, open.Generation, &args.Summary, minAnalysisBudget)
+	}
+	r.Caveats, c.envelope.Returned = slices.Clone(c.envelope.Notes), len(r.Findings)
+	return r, ctx.Err()
+}
+
+func (c *call) addKnowledge(ctx context.Context, found []casereport.Finding) error {
+	for i := range found {
+		known, err := c.knowledgeFor(ctx, found[i].Rule, findingText(&found[i].Finding), knownPerFinding)
+		if err != nil {
+			return err
+		}
+		for _, m := range slices.Concat(known.Articles, known.Defects) {
+			found[i].Known = append(found[i].Known, casereport.Known{Key: m.Key, Summary: m.Summary, Facts: m.facts(), Reason: m.Reason, Advice: m.Advice})
+		}
+	}
+	return nil
+}
+
+func findingText(f *findings.Finding) string {
+	var texts []string
+	for _, e := range f.Examples {
+		texts = append(texts, e.Text())
+	}
+	return strings.Join(texts, "\n")
+}
+
+// commonFolder ends in a slash, unless it is empty. The files are in order of name.
+func commonFolder(files []store.File) string {
+	if len(files) == 0 {
+		return ""
+	}
+	folder, _ := path.Split(files[0].Name)
+	for !strings.HasPrefix(files[len(files)-1].Name, folder) {
+		folder, _ = path.Split(strings.TrimSuffix(folder, "/"))
+	}
+	return folder
+}
+
+func (r *CaseReport) render(*call) *view.Doc { return new(view.Doc).Add(view.Plain, r.Markdown("")) }
