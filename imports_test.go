@@ -45,6 +45,7 @@ var mayImport = map[string]string{
 	"pack/intake":   "pack pack/curated pack/edit pack/exchange pack/jira pack/mail redact source",
 	"pack/edit":     "pack redact",
 	"ownership":     "query",
+	"casereport":    "findings inventory semantic",
 	"inventory":     "store",
 	"llm":           "",
 	"llm/wire":      "llm",
@@ -56,7 +57,7 @@ var mayImport = map[string]string{
 	"semantic":      "answer digest llm redact",
 	"agent":         "answer llm redact tools",
 	"eval":          "agent answer config llm tools",
-	"tools":         "findings inventory llm llm/backend instruct semantic analyze answer config digest ingest ledger ownership pack parse query query/duck redact source store trace version",
+	"tools":         "casereport findings inventory llm llm/backend instruct semantic analyze answer config digest ingest ledger ownership pack parse query query/duck redact source store trace version",
 	"mcpserver":     "source tools version",
 	"cli":           "agent clients config eval llm mcpserver pack pack/edit pack/curated pack/exchange pack/intake pack/jira source tools version",
 }

@@ -77,6 +77,7 @@ func (a *app) rootCommand() *cobra.Command {
 		a.analyzeCommand(), a.ledgerCommand(), a.callCommand(), a.verifyCommand(), a.mcpCommand(), a.setupCommand(),
 	)
 	root.AddCommand(a.investigateCommands()...)
+	root.AddCommand(a.reportCommand(), a.diskCommand())
 	root.AddCommand(a.askCommand(), a.evalCommand(), a.doctorCommand())
 	root.AddCommand(a.packCommand())
 	return root

@@ -25,10 +25,10 @@ var getDisk = define(Tool{
 }, runGetDisk)
 
 type getDiskArgs struct {
-	Label  string `json:"label,omitempty"`
+	Label  string `json:"label,omitempty" jsonschema:"Case"`
 	Disk   string `json:"disk,omitempty" jsonschema:"Device, serial, WWN, slot or enclosure:slot"`
-	Host   string `json:"host,omitempty"`
-	Offset int    `json:"offset,omitempty"`
+	Host   string `json:"host,omitempty" jsonschema:"Only this host"`
+	Offset int    `json:"offset,omitempty" jsonschema:"Disks to skip"`
 }
 
 type hostDisk struct {

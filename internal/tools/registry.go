@@ -16,8 +16,10 @@ func All() []Tool {
 
 // Named returns the tool of that name.
 func Named(name string) (Tool, error) {
-	if name == caseDigest.Name {
-		return caseDigest, nil
+	for _, unlisted := range []Tool{caseDigest, caseReport} {
+		if name == unlisted.Name {
+			return unlisted, nil
+		}
 	}
 	all := All()
 	if i := slices.IndexFunc(all, func(t Tool) bool { return t.Name == name }); i >= 0 {
