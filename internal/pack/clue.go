@@ -18,9 +18,13 @@ const (
 	// chainClue is an exception with its cause.
 	chainClue
 	frameClue
+	// placeClue is a frame with its line number, which two reports share only for like versions.
+	placeClue
 	exceptionClue
 	// phraseClue is two words in a row, in a log line or a title.
 	phraseClue
+	// partClue is one of the words in a name such as FileNotFound.
+	partClue
 	wordClue
 )
 
@@ -50,7 +54,7 @@ const (
 )
 
 func (c clue) term() string {
-	if c.kind == wordClue {
+	if c.kind >= partClue {
 		return c.text
 	}
 	return signaturePrefix + c.signature()
@@ -61,7 +65,7 @@ func (c clue) term() string {
 // markup around it.
 func Signatures(text string) []string {
 	var signatures []string
-	for _, s := range read(text) {
+	for _, s := range read(text).sightings {
 		if s.kind == lineClue && s.printed {
 			signatures = append(signatures, s.signature())
 		}
@@ -72,13 +76,13 @@ func Signatures(text string) []string {
 // Terms returns what the index holds for a document.
 func (d Document) Terms() []string {
 	var terms []string
-	for _, s := range read(d.Title + "\n\n" + d.Text + "\n\n" + d.Discussion) {
-		if s.kind != phraseClue || s.printed {
+	for _, s := range read(d.Title + "\n\n" + d.Text + "\n\n" + d.Discussion).sightings {
+		if s.kind != partClue && (s.kind != phraseClue || s.printed) {
 			terms = append(terms, s.term())
 		}
 	}
-	for _, s := range read(d.Title) {
-		if s.kind == wordClue {
+	for _, s := range read(d.Title).sightings {
+		if s.kind >= partClue {
 			terms = append(terms, titlePrefix+s.text)
 		} else if s.kind == phraseClue {
 			terms = append(terms, s.term())

@@ -1,7 +1,6 @@
 package pack
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -33,12 +32,12 @@ type overlap struct {
 func sharedWith(probes []*probe, id int64) overlap {
 	var o overlap
 	var held, all float64
-	for _, p := range slices.SortedStableFunc(slices.Values(probes), func(a, b *probe) int { return cmp.Compare(b.worth, a.worth) }) {
-		if p.common || p.inTitle {
-			continue
+	for _, p := range probes {
+		_, holds := slices.BinarySearch(p.holders, id)
+		if !p.common && (holds || !p.inTitle) {
+			all += p.worth
 		}
-		all += p.worth
-		if _, ok := slices.BinarySearch(p.holders, id); ok {
+		if holds {
 			held += p.worth
 			o.byKind[p.kind] = append(o.byKind[p.kind], p)
 		}
@@ -49,14 +48,15 @@ func sharedWith(probes []*probe, id int64) overlap {
 
 func (o overlap) worthShowing() bool { return o.share >= leastShare || o.telling() }
 
-// likely takes a rare signature or throw site, and a good part of the rest. Words alone never do.
+// likely takes a rare throw site, error line or top of a stack, and a good part of the rest.
+// Words alone never do.
 func (o overlap) likely() bool { return o.telling() && o.share >= likelyShare }
 
 func (o overlap) telling() bool {
 	rare := func(p *probe) bool { return len(p.holders) <= rareHolders }
 	frames := o.byKind[frameClue]
 	return slices.ContainsFunc(o.byKind[siteClue], rare) ||
-		slices.ContainsFunc(o.byKind[lineClue], func(p *probe) bool { return rare(p) && countWords(p.text) >= tellingWords }) ||
+		slices.ContainsFunc(o.byKind[lineClue], func(p *probe) bool { return rare(p) && p.weight == 1 && countWords(p.text) >= tellingWords }) ||
 		len(frames) >= 3 && slices.ContainsFunc(frames, func(p *probe) bool { return rare(p) && p.weight == 1 })
 }
 
@@ -78,8 +78,10 @@ func (o overlap) reason() string {
 		return strings.Join(parts, "; ")
 	}
 	var words []string
-	for _, p := range o.byKind[wordClue][:min(len(o.byKind[wordClue]), shownWords)] {
-		words = append(words, p.text)
+	for _, p := range slices.Concat(o.byKind[wordClue], o.byKind[partClue]) {
+		if len(words) < shownWords && !slices.Contains(words, p.text) {
+			words = append(words, p.text)
+		}
 	}
 	return "words only: " + strings.Join(words, ", ")
 }

@@ -1,7 +1,7 @@
 package pack
 
 import (
-	"cmp"
+	"math"
 	"slices"
 	"strings"
 	"sync"
@@ -12,12 +12,14 @@ import (
 	"kerf/internal/trace"
 )
 
-var (
-	routineWeight = 0.4
-	frameDecay    = 3.0
-	frameWords    = 1.0
-	partWeight    = 0.0
-	libraryWeight = 0.3
+const (
+	// routineWeight is that of a line below a warning, and runtimeWeight that of a runtime's frame.
+	routineWeight = 0.25
+	runtimeWeight = 0.3
+	// halfDepth is how far from the fault a frame counts for half.
+	halfDepth = 3
+	// Past usualWords a line is a dump of some object, and each of its words counts for less.
+	usualWords = 12
 )
 
 // runtimeFrames start the functions that throw on behalf of their callers.
@@ -34,18 +36,31 @@ var builtInFormats = sync.OnceValue(func() *parse.Formats {
 	return formats
 })
 
-// A reader finds the clues in one text.
-type reader struct {
+// A reading is what one text says.
+type reading struct {
+	// sightings holds each clue once, in order.
 	sightings []sighting
-	places    map[clue]int
-	stepper   trace.Stepper
-	// exception is the latest type named, and frames are those read since.
-	exception string
-	frames    []trace.Step
+	// logged is the latest time in a header, if any has its year.
+	logged entry.Time
 }
 
-// read returns the clues in text, once each and in order.
-func read(text string) []sighting {
+// A reader finds the clues in one text.
+type reader struct {
+	reading
+	places  map[clue]int
+	stepper trace.Stepper
+	// exception is the latest type named, and frames are those read since.
+	exception string
+	frames    []frame
+}
+
+type frame struct {
+	trace.Step
+	// number is that of its source line, if it has one.
+	number string
+}
+
+func read(text string) reading {
 	headers := pasteReaders.Get().(*parse.PasteReader)
 	defer pasteReaders.Put(headers)
 	r := reader{places: make(map[clue]int, len(text)/16)}
@@ -56,6 +71,7 @@ func read(text string) []sighting {
 				continue
 			}
 			paste := headers.Read(line)
+			r.logged = max(r.logged, paste.Time)
 			for _, message := range paste.Lines {
 				r.readLine(message, paste)
 			}
@@ -67,7 +83,7 @@ func read(text string) []sighting {
 		}
 	}
 	r.endTrace()
-	return r.sightings
+	return r.reading
 }
 
 func (r *reader) add(kind clueKind, text string, weight float64, printed bool) {
@@ -83,15 +99,27 @@ func (r *reader) add(kind clueKind, text string, weight float64, printed bool) {
 
 func (r *reader) addWords(text string, weight float64) {
 	for word := range words(text) {
-		r.add(wordClue, strings.ToLower(word), weight, false)
+		r.addWord(word, weight)
 	}
+}
+
+// addWord returns the word in lower case.
+func (r *reader) addWord(word string, weight float64) string {
+	lower := strings.ToLower(word)
+	r.add(wordClue, lower, weight, false)
+	if lower != word {
+		for _, part := range partsOf(word) {
+			r.add(partClue, strings.ToLower(part), weight, false)
+		}
+	}
+	return lower
 }
 
 func (r *reader) readLine(line string, paste parse.Paste) {
 	step, inTrace := r.stepper.Read(line)
 	switch {
 	case step.Function != "" || step.File != "":
-		r.frames = append(r.frames, step)
+		r.frames = append(r.frames, frame{step, lineNumber(line)})
 	case step.Text != "":
 		r.readMessage(step.Text, 1, true)
 	case inTrace:
@@ -104,21 +132,26 @@ func (r *reader) readLine(line string, paste parse.Paste) {
 
 func (r *reader) readMessage(message string, weight float64, printed bool) {
 	message = strings.TrimSpace(message)
-	// What an exception says is a line too, whatever was logged before it.
+	// What an exception says is a line of its own, whatever wrapped or logged it.
+	start := 0
 	for word, at := range words(message) {
-		if isException(word) {
-			r.readException(word, weight)
-			if said, ok := strings.CutPrefix(message[at+len(word):], ": "); ok {
-				r.addLine(said, weight, true)
-				printed = true
-			}
+		if !isException(word) {
+			continue
+		}
+		r.readException(word, weight)
+		if end := at + len(word); end == len(message) || strings.HasPrefix(message[end:], ": ") {
+			printed = printed || end < len(message)
+			r.addLine(message[start:max(start, strings.LastIndexByte(message[:at], ' '))], weight, printed)
+			start = end
 		}
 	}
-	r.addLine(message, weight, printed)
+	r.addLine(message[start:], weight, printed)
 	previous := ""
+	if n := float64(countWords(message)); n > usualWords {
+		weight *= math.Sqrt(usualWords / n)
+	}
 	for word := range words(message) {
-		word = strings.ToLower(word)
-		r.add(wordClue, word, weight, false)
+		word = r.addWord(word, weight)
 		if previous != "" {
 			r.add(phraseClue, previous+" "+word, weight, printed)
 		}
@@ -127,7 +160,7 @@ func (r *reader) readMessage(message string, weight float64, printed bool) {
 }
 
 func (r *reader) addLine(message string, weight float64, printed bool) {
-	if masked := mine.Mask(message); countWords(masked) >= 2 {
+	if masked := mine.Mask(strings.Trim(message, ": ")); countWords(masked) >= 2 {
 		r.add(lineClue, masked, weight, printed)
 	}
 }
@@ -155,14 +188,17 @@ func (r *reader) endTrace() {
 	}
 	depth := 0
 	for _, frame := range r.frames {
-		name, weight := frameName(frame), 1/(1+float64(depth)/frameDecay)
+		name, weight := frameName(frame.Step), 1/(1+float64(depth)/halfDepth)
 		if slices.ContainsFunc(runtimeFrames, func(prefix string) bool { return strings.HasPrefix(frame.Function, prefix) }) {
-			weight *= libraryWeight
+			weight *= runtimeWeight
 		} else if depth++; depth == 1 && r.exception != "" {
-			r.add(siteClue, r.exception+" in "+name, 1, true)
+			r.add(siteClue, r.exception+" in "+name, weight, true)
 		}
 		r.add(frameClue, name, weight, true)
-		r.addWords(name, weight*frameWords)
+		if frame.number != "" {
+			r.add(placeClue, name+":"+frame.number, weight, true)
+		}
+		r.addWords(name, weight)
 	}
 	r.frames = r.frames[:0]
 }
@@ -176,7 +212,7 @@ func frameName(frame trace.Step) string {
 		name = name[strings.LastIndexAny(name[:last], "./")+1:]
 	}
 	if !strings.Contains(name, "$") {
-		return cmp.Or(name, frame.File)
+		return name
 	}
 	pieces := strings.Split(name, "$")
 	for i, piece := range pieces {

@@ -3,27 +3,23 @@ package pack
 import (
 	"cmp"
 	"context"
-	"database/sql"
 	"encoding/json"
-	"maps"
 	"math"
 	"slices"
 )
 
-var (
-	// kindWeights say what a clue of each kind is worth, before its rarity.
-	kindWeights = [...]float64{siteClue: 2, lineClue: 1.5, chainClue: 0.5, frameClue: 1, exceptionClue: 0.5, phraseClue: 0.3, wordClue: 0.5}
-	titleWeight = 0.5
-	sizeEffect  = 0.3
-	rarityPower = 1.0
-	maxProbes   = 300
-)
+// kindWeights say what a clue of each kind is worth, before its rarity. docs/benchmarks.md says
+// how these and the other weights were chosen.
+var kindWeights = [...]float64{
+	siteClue: 4, lineClue: 1.2, chainClue: 0.5, frameClue: 2, placeClue: 0.7, exceptionClue: 0.5,
+	phraseClue: 0.2, partClue: 0.3, wordClue: 1.5,
+}
 
 const (
-	// shortlist is how many records have their size taken into account.
-	shortlist = 400
-	// usualSize is the number of terms in a report with one stack trace.
-	usualSize = 150
+	// titleWeight is what a word gains by standing in a title.
+	titleWeight = 0.6
+	// maxProbes bounds the work on a long text.
+	maxProbes = 300
 	// A term that one record in commonShare has, and at least commonFloor, says too little to be worth reading.
 	commonShare = 20
 	commonFloor = 500
@@ -52,53 +48,48 @@ type probe struct {
 // Search returns the records that best match text, which is log lines, a trace or plain words.
 // The best is first.
 func (p *Pack) Search(ctx context.Context, text string, limit int) ([]Match, error) {
-	probes := probesFor(text)
-	total, err := p.lookUp(ctx, probes)
-	if err != nil {
+	said := read(text)
+	probes := probesFor(said.sightings)
+	if err := p.lookUp(ctx, probes); err != nil {
 		return nil, err
 	}
-	candidates, err := p.rank(ctx, probes, total)
+	candidates, err := p.rank(ctx, probes, said.logged)
 	if err != nil {
 		return nil, err
 	}
 	var matches []Match
-	for _, c := range candidates[:min(len(candidates), limit)] {
-		shared := sharedWith(probes, c.id)
-		if !shared.worthShowing() {
-			continue
-		}
-		records, err := collect(p.records(ctx, "WHERE id = ?", c.id))
-		if err != nil {
-			return nil, err
-		}
-		for _, record := range records {
-			matches = append(matches, Match{Record: record, Likely: shared.likely(), Reason: shared.reason()})
+	for _, c := range candidates {
+		if shared := sharedWith(probes, c.id); len(matches) < limit && shared.worthShowing() {
+			matches = append(matches, Match{Record: c.record, Likely: shared.likely(), Reason: shared.reason()})
 		}
 	}
 	return matches, nil
 }
 
+func byWorth(a, b *probe) int { return cmp.Compare(b.worth, a.worth) }
+
 // probesFor keeps the weightiest terms of a long text.
-func probesFor(text string) []*probe {
+func probesFor(sightings []sighting) []*probe {
 	var probes []*probe
-	for _, s := range read(text) {
+	for _, s := range sightings {
 		probes = append(probes, &probe{sighting: s, term: s.term(), worth: s.weight * kindWeights[s.kind]})
-		if s.kind == wordClue {
-			probes = append(probes, &probe{sighting: s, term: titlePrefix + s.text, inTitle: true, worth: s.weight * titleWeight})
+		if s.kind >= partClue {
+			probes = append(probes, &probe{sighting: s, term: titlePrefix + s.text, inTitle: true, worth: s.weight * kindWeights[s.kind] * titleWeight})
 		}
 	}
-	slices.SortStableFunc(probes, func(a, b *probe) int { return cmp.Compare(b.worth, a.worth) })
+	slices.SortStableFunc(probes, byWorth)
 	return probes[:min(len(probes), maxProbes)]
 }
 
-// lookUp finds each probe's holders, and returns the number of records.
-func (p *Pack) lookUp(ctx context.Context, probes []*probe) (total int, err error) {
+// lookUp finds each probe's holders, weighs it by their fewness, and puts the worthiest first.
+func (p *Pack) lookUp(ctx context.Context, probes []*probe) error {
+	var total int
 	if err := p.db.QueryRowContext(ctx, "SELECT count(*) FROM records").Scan(&total); err != nil {
-		return 0, err
+		return err
 	}
 	holders, err := p.db.PrepareContext(ctx, "SELECT json_group_array(rowid) FROM (SELECT rowid FROM terms WHERE terms MATCH ? LIMIT ?)")
 	if err != nil {
-		return 0, err
+		return err
 	}
 	defer holders.Close()
 	most := max(total/commonShare, commonFloor)
@@ -106,49 +97,17 @@ func (p *Pack) lookUp(ctx context.Context, probes []*probe) (total int, err erro
 		var list []byte
 		// A term holds only letters and digits, so quoted it is never FTS5 syntax.
 		if err := holders.QueryRowContext(ctx, `"`+probe.term+`"`, most).Scan(&list); err != nil {
-			return 0, err
+			return err
 		}
 		if err := json.Unmarshal(list, &probe.holders); err != nil {
-			return 0, err
+			return err
 		}
 		if probe.common = len(probe.holders) == most; probe.common {
 			probe.holders = nil
 		}
+		rarity := math.Log(1 + float64(total)/float64(max(len(probe.holders), 1)))
+		probe.worth *= rarity * rarity
 	}
-	return total, nil
-}
-
-type candidate struct {
-	id    int64
-	score float64
-}
-
-func byScore(a, b candidate) int {
-	return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(a.id, b.id))
-}
-
-// rank weighs each probe by its rarity and adds up each record's. A long record has more terms
-// by chance, and is marked down.
-func (p *Pack) rank(ctx context.Context, probes []*probe, total int) ([]candidate, error) {
-	scores := map[int64]float64{}
-	for _, probe := range probes {
-		probe.worth *= math.Pow(math.Log(1+float64(total)/float64(max(len(probe.holders), 1))), rarityPower)
-		for _, id := range probe.holders {
-			scores[id] += probe.worth
-		}
-	}
-	ids := slices.SortedFunc(maps.Keys(scores), func(a, b int64) int { return byScore(candidate{a, scores[a]}, candidate{b, scores[b]}) })
-	list, err := json.Marshal(ids[:min(len(ids), shortlist)])
-	if err != nil {
-		return nil, err
-	}
-	const sizes = "SELECT id, size FROM records WHERE id IN (SELECT value FROM json_each(?))"
-	candidates, err := collect(query(ctx, p, sizes, []any{string(list)}, func(rows *sql.Rows) (c candidate, err error) {
-		var size float64
-		err = rows.Scan(&c.id, &size)
-		c.score = scores[c.id] / math.Pow(1+size/usualSize, sizeEffect)
-		return c, err
-	}))
-	slices.SortFunc(candidates, byScore)
-	return candidates, err
+	slices.SortStableFunc(probes, byWorth)
+	return nil
 }

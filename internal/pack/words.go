@@ -61,3 +61,28 @@ func initials(name string) string {
 		return -1
 	}, name)
 }
+
+// partsOf returns the words in a name such as readHTTPHeader, and nothing for a plain word.
+func partsOf(name string) []string {
+	var parts []string
+	isUpper := func(i int) bool { return i < len(name) && 'A' <= name[i] && name[i] <= 'Z' }
+	start := 0
+	for i := 1; i <= len(name); i++ {
+		if i == len(name) && start > 0 || isUpper(i) && (!isUpper(i-1) || i+1 < len(name) && !isUpper(i+1)) {
+			if i-start > 2 {
+				parts = append(parts, name[start:i])
+			}
+			start = i
+		}
+	}
+	return parts
+}
+
+// lineNumber returns the 12 of "(Cart.java:12)".
+func lineNumber(frame string) string {
+	call, _, _ := strings.Cut(frame, ")")
+	if _, number, ok := strings.Cut(call, ":"); ok && strings.Trim(number, "0123456789") == "" {
+		return number
+	}
+	return ""
+}

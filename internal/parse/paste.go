@@ -1,6 +1,9 @@
 package parse
 
-import "kerf/internal/entry"
+import (
+	"kerf/internal/entry"
+	"kerf/internal/parse/stamp"
+)
 
 // A PasteReader takes the header off lines that have no file around them, such as those pasted
 // into a bug report. It serves one goroutine.
@@ -25,6 +28,8 @@ type Paste struct {
 	// Headed is set if a header or framing came off. Level is Unknown unless the header gave one.
 	Headed bool
 	Level  entry.Level
+	// Time is set if the header gave one with its year.
+	Time entry.Time
 }
 
 // Read takes the framing and the header off a line.
@@ -39,6 +44,9 @@ func (r *PasteReader) Read(line string) Paste {
 	p.readHeader(p.lines.line.body)
 	paste := Paste{Lines: []string{string(h.message)}, Level: h.level}
 	paste.Headed = h.timed() || h.level != entry.Unknown || h.format != nil || p.lines.line.framing != unframed
+	if s := h.stampOr(&p.lines.line.stamp); s.HasDate() && s.Kind != stamp.Yearless {
+		paste.Time = entry.Time(p.calendar.Micros(s))
+	}
 	for _, extra := range h.extra {
 		paste.Lines = append(paste.Lines, string(extra))
 	}
