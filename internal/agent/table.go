@@ -40,6 +40,10 @@ var Questions = []Tool{
 		},
 		Runs: "recurring_patterns", Fixed: Arguments{"limit": 8},
 	},
+	{
+		Name: "findings", Description: "Known kinds of fault that were found: memory, disks, crashes, network",
+		Runs: "search_findings", Fixed: Arguments{"limit": 8},
+	},
 	{Name: "priorities", Description: "What to fix first", Runs: "rank_priorities", Fixed: Arguments{"limit": 4}},
 	{
 		Name: "owners", Description: "Which team owns the matching entries",

@@ -10,6 +10,8 @@ func (a *app) investigateCommands() []*cobra.Command {
 	text := cobra.ArbitraryArgs
 	return []*cobra.Command{
 		command("corpus_overview", "overview", "Describe one case, or all", "overview --label bundle", operands(0, 0)),
+		command("search_findings", "findings [TEXT...]", "List the known kinds of fault that rules found", "findings\n  kerf findings disk --min-severity high", text),
+		command("get_finding", "finding ID", "Show a finding's lines, and what to check next", "finding oom-kill", operands(1, 1)),
 		command("nearby_events", "nearby LINE", "Show what else happened around an entry", "nearby 480 --file app.log --same node", operands(1, 1)),
 		command("count_by", "count FIELD", "Count entries by level, node, template, team or any field", "count node --severity severe", operands(1, 1)),
 		command("trend", "trend [TEXT...]", "Count entries over time", "trend timeout --bucket hour", text),

@@ -12,6 +12,7 @@ import (
 	"fmt"
 
 	"kerf/internal/entry"
+	"kerf/internal/findings"
 	"kerf/internal/view"
 )
 
@@ -40,6 +41,8 @@ type Options struct {
 	Baseline *Case
 	// Call writes the call that shows more, in the caller's syntax.
 	Call func(Drill) string
+	// Findings, if set, gives the findings that lead a survey. A story does not ask for them.
+	Findings func() ([]findings.Finding, error)
 }
 
 // A Drill asks for more of a case than its digest shows.
@@ -48,8 +51,8 @@ type Drill struct {
 	AroundLine int64
 	TemplateID int
 	Severity   string
-	// Gaps asks for the list of every gap.
-	Gaps bool
+	// Gaps asks for the list of every gap, and Findings for that of the findings.
+	Gaps, Findings bool
 }
 
 // A Digest is the budgeted account of a case. Secrets are masked throughout.
@@ -57,6 +60,8 @@ type Digest struct {
 	Text *view.Doc `json:"-"`
 	// Healthy is set when there were entries, all input was read, and nothing reports trouble.
 	Healthy bool `json:"healthy"`
+	// Findings holds those that Text leads with.
+	Findings []findings.Finding `json:"findings,omitempty"`
 	// Items holds what Text shows, in the same order.
 	Items []Item `json:"items"`
 	// Failures lists the builds or commands whose failure Text tells.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"kerf/internal/findings"
 	"kerf/internal/view"
 )
 
@@ -37,7 +38,18 @@ func survey(ctx context.Context, c *Case, o Options) (Digest, error) {
 	slices.SortStableFunc(others, moreFrequent)
 
 	w := newWriter(c, o.MaxBytes)
-	text := totals(c, w.folder).Append(verdict(c, problems))
+	var found []findings.Finding
+	if o.Findings != nil {
+		var err error
+		if found, err = o.Findings(); err != nil {
+			return Digest{}, err
+		}
+	}
+	untroubled := len(problems) == 0 && (len(found) == 0 || found[0].Severity == findings.Low)
+	text := totals(c, w.folder)
+	if len(problems) > 0 || untroubled {
+		text.Append(verdict(c, problems))
+	}
 	if o.Histogram && o.MaxBytes >= roomyBytes {
 		text.Append(histogram(c, w.clock))
 	}
@@ -73,7 +85,10 @@ func survey(ctx context.Context, c *Case, o Options) (Digest, error) {
 	if len(ranked) > 0 {
 		pg.addWorst(ranked[0])
 	}
+	leading := newLead(found, w, o.call(Drill{Findings: true}), min(pg.room, room/findingsShare))
+	pg.room -= leading.text(nil).Len()
 	pg.fill(&pg.problems, ranked, w.problem, maxPicks, pg.room-room/3)
+	pg.room += leading.text(nil).Len() - leading.text(pg.problems.rows).Len()
 	pg.addEnd(last, room/6)
 	if r.baseline != nil {
 		pg.fill(&pg.missing, missing, func(p *topic) row { return newWriter(o.Baseline, 0).brief(Missing, p) }, maxMissing, room/6)
@@ -88,7 +103,8 @@ func survey(ctx context.Context, c *Case, o Options) (Digest, error) {
 	}
 	pg.fill(&pg.problems, ranked, w.problem, maxPicks, pg.room)
 
-	d := Digest{Text: text, Healthy: len(problems) == 0 && c.Coverage.GapCount() == 0, Items: []Item{}}
+	d := Digest{Text: text, Healthy: untroubled && c.Coverage.GapCount() == 0, Findings: leading.shown(), Items: []Item{}}
+	text.Append(leading.text(pg.problems.rows))
 	for _, s := range []section{pg.problems, pg.missing, pg.timeline, pg.routine, pg.end} {
 		if len(s.rows) > 0 {
 			text.EndLine().Linef(view.Heading, "%s", s.heading)

@@ -138,13 +138,19 @@ func idOf(rule, subject string) string {
 	return fmt.Sprintf("F-%08x", uint32(xxh3.HashString(rule+"\x00"+subject)))
 }
 
-// Missing returns those of some findings that the others lack.
+// Missing returns, in brief, those of some findings that the others lack.
 func Missing(some, others []Finding) []Finding {
 	present := map[string]bool{}
 	for i := range others {
 		present[others[i].ID] = true
 	}
-	return slices.DeleteFunc(append([]Finding{}, some...), func(f Finding) bool { return present[f.ID] })
+	missing := []Finding{}
+	for _, f := range some {
+		if !present[f.ID] {
+			missing = append(missing, f.Brief())
+		}
+	}
+	return missing
 }
 
 // Brief is f without its lines, tallies and advice.

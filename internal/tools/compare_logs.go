@@ -8,12 +8,13 @@ import (
 
 	"kerf/internal/analyze"
 	"kerf/internal/entry"
+	"kerf/internal/findings"
 	"kerf/internal/view"
 )
 
 var compareLogs = define(Tool{
 	Name: "compare_logs", Title: "Compare cases or periods", Set: Investigate,
-	Description: "Lists templates that are new, gone or changed against a baseline: another case, generation or period. The default is " +
+	Description: "Lists findings and templates that are new, gone or changed against a baseline: another case, generation or period. The default is " +
 		"the previous generation or, with from_ts, the equally long period before. Do not use counts as rates when the sides differ in size.",
 }, runCompareLogs)
 
@@ -40,6 +41,17 @@ type compareResult struct {
 	// A count has changed if it differs by both of these.
 	MinFactor  int `json:"min_factor"`
 	MinEntries int `json:"min_entries"`
+	// Findings is set when two whole cases or generations are compared.
+	Findings *findingChanges `json:"findings,omitempty"`
+}
+
+type findingChanges struct {
+	// The counts include the findings that are not listed.
+	NewCount  int                `json:"new_count"`
+	GoneCount int                `json:"gone_count"`
+	Remaining int                `json:"remaining_count"`
+	New       []findings.Finding `json:"new"`
+	Gone      []findings.Finding `json:"gone"`
 }
 
 type side struct {
@@ -73,8 +85,39 @@ func runCompareLogs(ctx context.Context, c *call, args compareArgs) (*compareRes
 		New: firstOf(found.New, limit), Gone: firstOf(found.Gone, limit), Changed: firstOf(found.Changed, limit),
 		MinFactor: analyze.ChangeFactor, MinEntries: analyze.ChangeEntries,
 	}
+	if args.filterArgs == (filterArgs{Label: args.Label}) && args.BaselineFromTS+args.BaselineToTS == "" {
+		if r.Findings, err = c.compareFindings(ctx, baseline.openCase, s.openCase, limit); err != nil {
+			return nil, err
+		}
+	}
 	c.report(found.After, len(r.New)+len(r.Gone)+len(r.Changed), max(r.NewCount, r.GoneCount, r.ChangedCount) > limit)
 	return r, nil
+}
+
+func (c *call) compareFindings(ctx context.Context, baseline, current openCase, limit int) (*findingChanges, error) {
+	before, err := c.findings(ctx, baseline)
+	if err != nil {
+		return nil, err
+	}
+	after, err := c.findings(ctx, current)
+	if err != nil {
+		return nil, err
+	}
+	came, went := findings.Missing(after, before), findings.Missing(before, after)
+	return &findingChanges{len(came), len(went), len(after) - len(came), firstOf(came, limit), firstOf(went, limit)}, nil
+}
+
+func (f *findingChanges) write(doc *view.Doc) {
+	if f == nil || f.NewCount+f.GoneCount+f.Remaining == 0 {
+		return
+	}
+	doc.Linef(view.Heading, "Findings: %s new, %s gone, %s in both.", view.Number(f.NewCount), view.Number(f.GoneCount), view.Number(f.Remaining))
+	for i := range f.New {
+		writeFindingTitle(doc.Add(view.Plain, "new  "), &f.New[i])
+	}
+	for i := range f.Gone {
+		writeFindingTitle(doc.Add(view.Plain, "gone "), &f.Gone[i])
+	}
 }
 
 // baselineOf chooses what s is compared with. It has the same filter, but for its period.
@@ -119,6 +162,7 @@ func (s side) text() string {
 
 func (r *compareResult) render(*call) *view.Doc {
 	doc := new(view.Doc).Linef(view.Plain, "Before: %s\nAfter:  %s", r.Before.text(), r.After.text())
+	r.Findings.write(doc)
 	doc.Linef(view.Heading, "Templates: %s new, %s gone, %s changed, %s unchanged.",
 		view.Number(r.NewCount), view.Number(r.GoneCount), view.Number(r.ChangedCount), view.Number(r.Unchanged))
 	table := view.NewTable("", "before", "after", "level", "template")

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"kerf/internal/findings"
+	"kerf/internal/store"
 	"kerf/internal/version"
 	"kerf/internal/view"
 )
@@ -17,6 +18,16 @@ func (c *call) rules() (*findings.Rules, error) {
 		return findings.Load("")
 	}
 	return findings.Load(filepath.Join(c.settings.Dir, "rules"))
+}
+
+// quickFindings is for a digest, which may not wait for a large case to be read.
+func (c *call) quickFindings(ctx context.Context, g *store.Generation) ([]findings.Finding, error) {
+	rules, err := c.rules()
+	if err != nil {
+		return nil, err
+	}
+	found, err := rules.Find(ctx, g, findings.Quick)
+	return found.Findings, err
 }
 
 // findings returns a case's findings, worst first, and notes what was too large to read.

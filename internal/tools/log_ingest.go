@@ -10,6 +10,7 @@ import (
 	"kerf/internal/config"
 	"kerf/internal/digest"
 	"kerf/internal/entry"
+	"kerf/internal/findings"
 	"kerf/internal/semantic"
 	"kerf/internal/source"
 	"kerf/internal/store"
@@ -166,7 +167,8 @@ func (c *call) digestOf(ctx context.Context, read outcome, budget int) (*ingestR
 	hypothesis := hypothesisText(read.analysis, c.maxBytes/analysisShare)
 	made, err := digest.Build(ctx, *subject, digest.Options{
 		MaxBytes: c.room() - hypothesis.Len(), Baseline: baseline, Histogram: c.caller.Terminal,
-		Call: func(d digest.Drill) string { return c.suggestDrill(generation.Label, d) },
+		Call:     func(d digest.Drill) string { return c.suggestDrill(generation.Label, d) },
+		Findings: func() ([]findings.Finding, error) { return c.quickFindings(ctx, generation) },
 	})
 	if err != nil {
 		return nil, err
@@ -204,6 +206,9 @@ func digestCase(g *store.Generation) (*digest.Case, error) {
 }
 
 func (c *call) suggestDrill(label string, d digest.Drill) string {
+	if d.Findings {
+		return c.suggest("search_findings", arguments{"label": label})
+	}
 	if d.Gaps {
 		return c.suggestGaps(label, 0)
 	}

@@ -40,6 +40,8 @@ var Commands = map[string]Command{
 	"latency_summary":         {Name: "latency", Operand: "query"},
 	"team_ownership":          {Name: "teams", Operand: "query"},
 	"rank_priorities":         {Name: "priorities", Operand: "query"},
+	"search_findings":         {Name: "findings", Operand: "query"},
+	"get_finding":             {Name: "finding", Operand: "id"},
 	"compare_logs":            {Name: "diff", Operand: "baseline_label"},
 	"search_defects":          {Name: "pack search", Operand: "query"},
 	"get_defect":              {Name: "pack show", Operand: "key"},
