@@ -8,6 +8,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"kerf/internal/answer"
@@ -26,7 +27,7 @@ const (
 type Options struct {
 	// Label names the case, and Role the reader: engineer, lead or manager.
 	Label, Role string
-	// Tools are those that the model is offered; by default, Questions.
+	// Tools are those that the model is offered; by default, Questions and, given a pack, Knowledge.
 	Tools []Tool
 	// OnStep is told of each tool call as it ends.
 	OnStep func(Step)
@@ -51,6 +52,9 @@ func New(box *tools.Toolbox, model llm.Model, options Options) (*Session, error)
 	}
 	if options.Tools == nil {
 		options.Tools = Questions
+		if box.HasPack() {
+			options.Tools = slices.Concat(Questions, Knowledge)
+		}
 	}
 	s := &Session{box: box, model: model, options: options, reader: reader}
 	for _, tool := range options.Tools {

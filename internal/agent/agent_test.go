@@ -119,7 +119,10 @@ func TestAnAnswerIsCheckedAndRecorded(t *testing.T) {
 }
 
 func TestEveryToolRuns(t *testing.T) {
-	needs := map[string]string{"count_by": `{"field":"component"}`, "around_line": `{"line":"444"}`, "period": `{"from":"2026-03-14 09:18","to":null}`}
+	needs := map[string]string{
+		"count_by": `{"field":"component"}`, "around_line": `{"line":"444"}`, "period": `{"from":"2026-03-14 09:18","to":null}`,
+		"finding": `{"id":"pool-exhausted"}`,
+	}
 	session, model := start(t, checkout)
 	for _, tool := range Questions {
 		model.replies = []any{call(tool.Name, needs[tool.Name])}

@@ -44,10 +44,24 @@ var Questions = []Tool{
 		Name: "findings", Description: "Known kinds of fault that were found: memory, disks, crashes, network",
 		Runs: "search_findings", Fixed: Arguments{"limit": 8},
 	},
+	{
+		Name: "finding", Description: "One finding's lines, and what to check next",
+		Params: []Param{{Name: "id", Required: true}}, Runs: "get_finding",
+	},
 	{Name: "priorities", Description: "What to fix first", Runs: "rank_priorities", Fixed: Arguments{"limit": 4}},
 	{
 		Name: "owners", Description: "Which team owns the matching entries",
 		Params: []Param{text, severity}, Runs: "team_ownership", Fixed: Arguments{"mode": "terms", "limit": 8},
 	},
 	{Name: "latency", Description: "How slow each service's requests are", Runs: "latency_summary", Fixed: Arguments{"limit": 8}},
+}
+
+// Knowledge are the tools that read the pack.
+var Knowledge = []Tool{
+	{
+		Name: "knowledge", Description: "Whether an error is a known defect or issue",
+		Params: []Param{{Name: "text", As: "query", Required: true, Description: "The error, copied from the log"}},
+		Runs:   "search_defects", Fixed: Arguments{"limit": 3},
+	},
+	{Name: "defect", Description: "One known defect, with its fix", Params: []Param{{Name: "key", Required: true}}, Runs: "get_defect"},
 }

@@ -40,7 +40,7 @@ func (ts tallies) of(h hit) *tally {
 	if own[subject] == nil {
 		own[subject] = &tally{
 			files: map[string]int64{}, nodes: map[string]int64{}, values: map[string]int64{},
-			moments: map[string][]moment{}, templates: map[int]*share{},
+			moments: map[place][]moment{}, templates: map[int]*share{},
 		}
 	}
 	return own[subject]
@@ -52,13 +52,15 @@ type tally struct {
 	worst                entry.Level
 	period               entry.Period
 	files, nodes, values map[string]int64
-	// moments is keyed by node.
-	moments   map[string][]moment
-	templates map[int]*share
-	last      Example
+	moments              map[place][]moment
+	templates            map[int]*share
+	last                 Example
 	// remarks are a timing rule's measurements.
 	remarks []string
 }
+
+// A place keeps files apart, since a bundle often has one event in several.
+type place struct{ node, file string }
 
 // A moment is some entries within an interval: one entry, or a bucket of a histogram.
 type moment struct {
@@ -85,7 +87,8 @@ func (t *tally) addEntry(h hit, template int, e *entry.Example) {
 		t.values[h.value]++
 	}
 	if e.Time != entry.NoTime {
-		t.moments[e.Node] = append(t.moments[e.Node], moment{e.Time, e.Time, 1})
+		at := place{e.Node, e.File}
+		t.moments[at] = append(t.moments[at], moment{e.Time, e.Time, 1})
 	}
 	t.note(template, 1, Example{*e, h.line})
 }
@@ -119,19 +122,18 @@ func (s *search) judge(r *Rule, subject string, t *tally, exact bool) (Finding, 
 	if subject != "" {
 		f.Title += ": " + subject
 	}
-	runs, sharers := slices.Collect(maps.Values(t.moments)), int64(1)
-	if !exact { // A histogram does not tell nodes apart, but one of them has its share or more.
-		runs, sharers = [][]moment{slices.Concat(runs...)}, max(int64(len(t.nodes)), 1)
+	byNode := map[string][]moment{}
+	for at, run := range t.moments {
+		byNode[at.node] = append(byNode[at.node], run...)
 	}
-	var peak int64
-	for _, run := range runs {
-		slices.SortFunc(run, func(a, b moment) int { return cmp.Or(cmp.Compare(a.from, b.from), cmp.Compare(a.to, b.to)) })
+	for _, run := range byNode {
 		f.Episodes += episodesIn(run)
-		if r.Burst != nil {
-			peak = max(peak, mostWithin(run, r.Burst.Within)/sharers)
-		}
+	}
+	if !exact { // The entries that were not seen may join any two episodes.
+		f.Episodes = min(f.Episodes, 1)
 	}
 	if r.Burst != nil {
+		peak := t.peak(r.Burst.Within, exact)
 		if peak < r.Burst.Count {
 			return Finding{}, false
 		}
@@ -167,10 +169,14 @@ func (s *search) addExamples(f *Finding, t *tally) {
 	f.File, f.Line = f.Examples[0].File, f.Examples[0].Line
 }
 
-// episodesIn takes moments in order. Wide ones may hide pauses, which makes its count a lower bound.
+func inOrder(run []moment) []moment {
+	slices.SortFunc(run, func(a, b moment) int { return cmp.Or(cmp.Compare(a.from, b.from), cmp.Compare(a.to, b.to)) })
+	return run
+}
+
 func episodesIn(run []moment) (episodes int64) {
 	var end entry.Time
-	for i, m := range run {
+	for i, m := range inOrder(run) {
 		if i == 0 || between(end, m.from) > EpisodeGap {
 			episodes++
 		}
@@ -179,10 +185,22 @@ func episodesIn(run []moment) (episodes int64) {
 	return episodes
 }
 
+// peak returns the most entries of one place within a window.
+func (t *tally) peak(window time.Duration, exact bool) (peak int64) {
+	for at, run := range t.moments {
+		most := mostWithin(run, window)
+		if !exact && at == (place{}) { // A histogram does not tell places apart, but one has its share or more.
+			most /= int64(max(len(t.nodes), len(t.files), 1))
+		}
+		peak = max(peak, most)
+	}
+	return peak
+}
+
 // mostWithin returns how many entries surely fall within one window.
 func mostWithin(run []moment, window time.Duration) (most int64) {
 	var narrow []moment
-	for _, m := range run {
+	for _, m := range inOrder(run) {
 		if width := between(m.from, m.to); width > window {
 			most = max(most, m.count/int64(width/window+1))
 		} else {

@@ -123,11 +123,11 @@ func (t *tally) addTemplate(template *entry.Template) {
 	}
 	t.note(template.ID, template.Count(), Example{Example: template.Example})
 	t.note(template.ID, 0, Example{Example: template.Latest})
-	if template.Nodes.Many {
+	if template.Nodes.Many || template.Files.Many {
 		return
 	}
 	width := entry.Time(template.Times.Width / time.Microsecond)
 	for _, b := range template.Times.Buckets {
-		t.moments[""] = append(t.moments[""], moment{b.Start, b.Start + width - 1, b.Count})
+		t.moments[place{}] = append(t.moments[place{}], moment{b.Start, b.Start + width - 1, b.Count})
 	}
 }

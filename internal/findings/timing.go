@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -96,7 +97,7 @@ func (t *Timing) oddities(r *rhythm) (odd []leap, remarks []string) {
 		}
 		for _, b := range r.backs {
 			if b.length >= t.AtLeast && !r.caughtUp[b.place] && min(b.place, r.entries-b.place) >= stayEntries {
-				odd, remarks = append(odd, b), append(remarks, fmt.Sprintf("back by %s after line %d", spoken(b.length), b.before.Line))
+				odd, remarks = append(odd, b), append(remarks, fmt.Sprintf("goes back by %s after line %d", spoken(b.length), b.before.Line))
 			}
 		}
 		return odd, remarks
@@ -115,7 +116,7 @@ func (t *Timing) oddities(r *rhythm) (odd []leap, remarks []string) {
 		}
 		if p.length >= max(t.AtLeast, silenceFactor*usual) && p.place >= rhythmEntries && steady >= max(t.AtLeast, silenceFactor*usual) {
 			odd = append(odd, p)
-			remarks = append(remarks, fmt.Sprintf("silent for %s after line %d, where it otherwise pauses for up to %s", spoken(p.length), p.before.Line, spoken(usual)))
+			remarks = append(remarks, fmt.Sprintf("is silent for %s after line %d, where it otherwise pauses for up to %s", spoken(p.length), p.before.Line, spoken(usual)))
 		}
 	}
 	return odd, remarks
@@ -180,14 +181,16 @@ func (w *watch) endFile(found tallies) {
 	for _, r := range w.rules {
 		odd, remarks := r.Timing.oddities(&w.rhythm)
 		for i, l := range odd {
-			// The folder is left out, since a bundle's is named for its day.
-			h := hit{rule: r, subject: l.before.File[strings.LastIndexByte(l.before.File, '/')+1:]}
+			h := hit{rule: r}
 			t := found.of(h)
 			t.addEntry(h, entry.NoTemplate, &l.before)
 			t.note(entry.NoTemplate, 0, Example{Example: l.after})
 			t.period.Include(l.after.Time)
-			if t.worst = entry.Unknown; len(t.remarks) < keptExamples {
-				t.remarks = append(t.remarks, remarks[i])
+			// Logs that fall silent together are one episode.
+			run := t.moments[place{l.before.Node, l.before.File}]
+			run[len(run)-1].to = max(l.before.Time, l.after.Time)
+			if t.worst = entry.Unknown; len(t.remarks) < maxOddities {
+				t.remarks = append(t.remarks, path.Base(l.before.File)+" "+remarks[i])
 			}
 		}
 	}

@@ -2,7 +2,6 @@ package tools
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -116,7 +115,7 @@ func writeFindingTitle(doc *view.Doc, f *findings.Finding) *view.Doc {
 // findingExtent says how often and when.
 func findingExtent(f *findings.Finding) string {
 	text := view.Count(f.Count, "entry")
-	if f.Count > 1 && f.Episodes > 0 {
+	if f.Count > 1 && f.Episodes > 0 && !f.AtLeast {
 		text += " in " + view.Count(f.Episodes, "episode")
 	}
 	if f.AtLeast {
@@ -129,80 +128,4 @@ func findingExtent(f *findings.Finding) string {
 		text += ", ongoing"
 	}
 	return text
-}
-
-var getFinding = define(Tool{
-	Name: "get_finding", Title: "Get a finding", Set: Findings,
-	Description: "One finding's lines, spread, what to check next, and likely known defects. Do not use as proof of a root cause.",
-}, runGetFinding)
-
-type getFindingArgs struct {
-	ID    string `json:"id" jsonschema:"From search_findings, or a rule's name"`
-	Label string `json:"label,omitempty"`
-}
-
-type getFindingResult struct {
-	findings.Finding
-}
-
-func runGetFinding(ctx context.Context, c *call, args getFindingArgs) (*getFindingResult, error) {
-	all, err := c.findingsOf(ctx, args.Label)
-	if err != nil {
-		return nil, err
-	}
-	id := strings.TrimSpace(args.ID)
-	i := slices.IndexFunc(all, func(f findings.Finding) bool { return strings.EqualFold(f.ID, id) || f.Rule == id })
-	if i < 0 {
-		label := c.envelope.Scope.Label
-		return nil, fmt.Errorf("case %q has no finding %q; list them with %s", label, id, c.suggest(searchFindings.Name, arguments{"label": label}))
-	}
-	r := &getFindingResult{Finding: all[i]}
-	c.envelope.Returned = 1
-	return r, nil
-}
-
-func (r *getFindingResult) render(c *call) *view.Doc {
-	doc := writeFindingTitle(&view.Doc{}, &r.Finding)
-	doc.Linef(view.Plain, "%s.", view.Capital(findingExtent(&r.Finding)))
-	doc.Linef(view.Faint, "Rule %s: %s.", r.Rule, strings.Join(r.Why, "; "))
-	writeCounts(doc, "Files", r.Files)
-	writeCounts(doc, "Nodes", r.Nodes)
-	writeCounts(doc, "Named most", r.Values)
-	doc.EndLine()
-	for _, e := range r.Examples {
-		writeExample(doc, e)
-	}
-	if len(r.Next) > 0 {
-		doc.EndLine().Linef(view.Heading, "Check next:")
-	}
-	for _, step := range r.Next {
-		doc.Linef(view.Plain, "- %s", step)
-	}
-	c.writeGaps(doc)
-	return doc.Linef(view.Faint, "More: %s", c.suggest("log_get_lines", arguments{"label": c.envelope.Scope.Label, "file": r.File, "around_line": r.Line}))
-}
-
-func writeCounts(doc *view.Doc, name string, counts []entry.ValueCount) {
-	const named = 5
-	var parts []string
-	for _, v := range firstOf(counts, named) {
-		parts = append(parts, view.Name(v.Value)+" "+view.Number(v.Count))
-	}
-	if len(counts) > named {
-		parts = append(parts, "and more")
-	}
-	if len(parts) > 0 {
-		doc.Add(view.Faint, name+": ").Linef(view.Plain, "%s", strings.Join(parts, ", "))
-	}
-}
-
-func writeExample(doc *view.Doc, e findings.Example) {
-	doc.Addf(view.Faint, "%s:%d: ", view.Name(e.File), e.Line)
-	if e.Time != entry.NoTime {
-		doc.Addf(view.Faint, "%s ", view.Instant(e.Time))
-	}
-	doc.Linef(view.Plain, "%s", view.Clip(e.Message, maxLineBytes))
-	if e.Match != "" {
-		doc.Linef(view.Plain, "    %s", view.Clip(e.Match, maxLineBytes))
-	}
 }

@@ -196,6 +196,7 @@ func TestEveryToolThatIsNotVolatileReplays(t *testing.T) {
 	b.call("log_ingest", arguments{"file_path": "../../examples/checkout.log"})
 	needs := map[string]arguments{
 		"log_ingest":     {"log_text": kilnLog, "label": "shed"},
+		"get_finding":    {"id": "pool-exhausted"},
 		"nearby_events":  {"line": 480},
 		"count_by":       {"group_by": "component"},
 		"team_ownership": {"ownership_path": filepath.Join(t.TempDir(), "teams.csv")},
