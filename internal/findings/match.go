@@ -29,6 +29,9 @@ type hit struct {
 // match returns a hit for each rule that matches w.
 func (rs *Rules) match(w *wording) []hit {
 	hits := rs.matchLine(nil, w, w.message, "")
+	if len(hits) == 0 && w.component != "" { // A format may take the first word, as in "nfs: server is down", for the component.
+		hits = rs.matchLine(nil, w, w.component+": "+w.message, "")
+	}
 	for line := range strings.Lines(w.detail) {
 		line = strings.TrimSpace(line)
 		hits = rs.matchLine(hits, w, line, line)
