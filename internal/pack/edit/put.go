@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"iter"
 	"runtime"
 	"strings"
 
@@ -15,9 +14,6 @@ import (
 	"kerf/internal/pack"
 	"kerf/internal/redact"
 )
-
-// batchSize is how many records share a transaction.
-const batchSize = 2000
 
 // A Tally counts what became of the records or marks that were put.
 type Tally struct {
@@ -29,31 +25,6 @@ type Tally struct {
 // Plus returns the sum of two tallies.
 func (t Tally) Plus(other Tally) Tally {
 	return Tally{t.Added + other.Added, t.Updated + other.Updated, t.Unchanged + other.Unchanged}
-}
-
-// Import puts all that records yields, a batch at a time. What came before an error is kept,
-// and counted.
-func (e *Editor) Import(ctx context.Context, records iter.Seq2[pack.Record, error]) (Tally, error) {
-	var total Tally
-	var batch []pack.Record
-	flush := func() error {
-		tally, err := e.Put(ctx, batch...)
-		total, batch = total.Plus(tally), batch[:0]
-		return err
-	}
-	for record, err := range records {
-		if err != nil {
-			err = errors.Join(err, flush())
-			return total, err
-		}
-		if batch = append(batch, record); len(batch) == batchSize {
-			if err := flush(); err != nil {
-				return total, err
-			}
-		}
-	}
-	err := flush()
-	return total, err
 }
 
 // A change is one record on its way into the tables.

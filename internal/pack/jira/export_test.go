@@ -103,6 +103,13 @@ func TestABadRecordIsNamedAndTheRestKept(t *testing.T) {
 	}
 }
 
+func TestWikiMarkupOutsideCode(t *testing.T) {
+	const markup = `{quote}See [the page|https://example.test/a]{quote} \\ on \\files\share {code}never closed`
+	if got := fromWiki(markup); got != "See the page (https://example.test/a)\non \\\\files\\share \nnever closed" {
+		t.Errorf("%q", got)
+	}
+}
+
 func TestDates(t *testing.T) {
 	const third, thirteenth = "2020-11-03 13:17", "2020-11-13 13:17"
 	for _, c := range [][3]string{

@@ -10,6 +10,7 @@ import (
 var (
 	verbatim   = regexp.MustCompile(`(?s)\{code(?::[^}\n]*)?\}(.*?)(?:\{code\}|\z)|\{noformat(?::[^}\n]*)?\}(.*?)(?:\{noformat\}|\z)`)
 	decoration = regexp.MustCompile(`\{(?:quote|color|panel)(?::[^}\n]*)?\}|(?m:^(?:h[1-6]|bq)\. )`)
+	lineBreak  = regexp.MustCompile(`(?m)(?:^| )\\\\(?: |$\n?)`)
 	monospace  = regexp.MustCompile(`\{\{(.+?)\}\}`)
 	link       = regexp.MustCompile(`\[([^\[\]|\n]+)\|(https?://[^\]|\s]+)[^\]\n]*\]`)
 	// Jira's editor escapes the brackets of a log line that is pasted outside a code block.
@@ -35,6 +36,7 @@ func fromWiki(markup string) string {
 
 func prose(markup string) string {
 	markup = decoration.ReplaceAllString(markup, "")
+	markup = lineBreak.ReplaceAllString(markup, "\n")
 	markup = monospace.ReplaceAllString(markup, "$1")
 	markup = link.ReplaceAllString(markup, "$1 ($2)")
 	return escaped.ReplaceAllString(markup, "$1")
