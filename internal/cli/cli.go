@@ -30,7 +30,9 @@ var errCheckFailed = errors.New("a check failed")
 // An app is what the commands share.
 type app struct {
 	// json is the --json flag.
-	json     bool
+	json bool
+	// redact is the --redact flag.
+	redact   string
 	settings config.Settings
 	toolbox  *tools.Toolbox
 }
@@ -42,7 +44,8 @@ func Main(args []string) int {
 	// A second signal ends the process at once, even in a read that nothing can interrupt.
 	context.AfterFunc(ctx, stop)
 
-	root := new(app).rootCommand()
+	a := new(app)
+	root := a.rootCommand()
 	root.SetArgs(args)
 	err := root.ExecuteContext(ctx)
 	switch {
@@ -52,6 +55,8 @@ func Main(args []string) int {
 		return exitCheckFailed
 	case ctx.Err() != nil:
 		err = errors.New("interrupted")
+	case a.settings.Redact == config.RedactIdentifiers && a.toolbox != nil:
+		err = a.toolbox.ConcealError(err)
 	}
 	fmt.Fprint(os.Stderr, new(view.Doc).Linef(view.Plain, "kerf: %v", err))
 	return exitError
@@ -64,8 +69,11 @@ func (a *app) rootCommand() *cobra.Command {
 		"`kerf PATH...` and `command | kerf` are short for `kerf digest`."
 	root.SilenceErrors, root.SilenceUsage, root.SuggestionsMinimumDistance = true, true, 2
 	root.PersistentFlags().BoolVar(&a.json, "json", false, "print the JSON envelope")
+	root.PersistentFlags().StringVar(&a.redact, "redact", "", "with `identifiers`, give pseudonyms to host names, addresses and serials")
 	root.PersistentPreRunE = func(*cobra.Command, []string) (err error) {
-		a.settings, err = config.Load()
+		if a.settings, err = config.Load(); err == nil && a.redact != "" {
+			err = a.settings.SetRedact(a.redact)
+		}
 		a.toolbox = tools.New(a.settings)
 		return err
 	}
@@ -78,6 +86,7 @@ func (a *app) rootCommand() *cobra.Command {
 	)
 	root.AddCommand(a.investigateCommands()...)
 	root.AddCommand(a.reportCommand(), a.diskCommand())
+	root.AddCommand(a.revealCommand())
 	root.AddCommand(a.askCommand(), a.evalCommand(), a.doctorCommand())
 	root.AddCommand(a.packCommand())
 	return root

@@ -14,7 +14,7 @@ func (a *app) exportCommand() *cobra.Command {
 	var label string
 	cmd := &cobra.Command{
 		Use:   "export",
-		Short: "Write every entry of a case as JSON Lines, with nothing masked",
+		Short: "Write every entry of a case as JSON Lines, with nothing masked unless --redact says so",
 		Args:  operands(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			coverage, err := a.toolbox.Export(cmd.Context(), label, os.Stdout)

@@ -40,6 +40,10 @@ func (a *app) runJSON(ctx context.Context, tool string, args json.RawMessage) er
 
 // print writes a result as JSON or as text, in colour if a person is watching.
 func (a *app) print(value any, doc *view.Doc) error {
+	doc, err := a.toolbox.Conceal(&value, doc)
+	if err != nil {
+		return err
+	}
 	if a.json {
 		return tools.NewJSONEncoder(os.Stdout).Encode(value)
 	}
@@ -47,7 +51,7 @@ func (a *app) print(value any, doc *view.Doc) error {
 	if isTerminal(os.Stdout) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb" {
 		text = doc.Coloured()
 	}
-	_, err := io.WriteString(os.Stdout, text)
+	_, err = io.WriteString(os.Stdout, text)
 	return err
 }
 

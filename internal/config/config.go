@@ -28,6 +28,12 @@ const DefaultBudget = 2000
 // DefaultPatience is well within the minute after which most MCP clients give up on a call.
 const DefaultPatience = 40 * time.Second
 
+// What results can be kept from showing. Secrets always are.
+const (
+	RedactSecrets     = "secrets"
+	RedactIdentifiers = "identifiers"
+)
+
 // Settings are what a user can set once for every command.
 type Settings struct {
 	// Home is the data folder.
@@ -39,11 +45,24 @@ type Settings struct {
 	// Patience is how long a server's call waits for an ingest before it answers with the
 	// progress. Zero means to the end.
 	Patience time.Duration `yaml:"patience"`
+	// Redact is RedactSecrets, RedactIdentifiers, or empty for the first.
+	Redact string `yaml:"redact"`
+	// Exclude lists globs of files that no ingest reads.
+	Exclude []string `yaml:"exclude"`
 	// Ownership is the file that maps components, services and paths to teams.
 	Ownership string `yaml:"ownership"`
 	Model     Model  `yaml:",inline"`
 	// Dir is the config folder, which holds config.yaml and formats/.
 	Dir string `yaml:"-"`
+}
+
+// SetRedact checks what is to be redacted, since a slip must not pass for "nothing".
+func (s *Settings) SetRedact(what string) error {
+	s.Redact = strings.ToLower(strings.TrimSpace(what))
+	if s.Redact != "" && s.Redact != RedactSecrets && s.Redact != RedactIdentifiers {
+		return fmt.Errorf("redact must be %s or %s, not %q", RedactIdentifiers, RedactSecrets, what)
+	}
+	return nil
 }
 
 // FormatsDir is where a user's own log formats are.
@@ -128,6 +147,12 @@ func (s *Settings) readEnvironment() error {
 	s.Ownership = cmp.Or(os.Getenv("KERF_OWNERSHIP"), s.Ownership)
 	if roots := os.Getenv("KERF_ROOTS"); roots != "" {
 		s.Roots = filepath.SplitList(roots)
+	}
+	if globs := os.Getenv("KERF_EXCLUDE"); globs != "" {
+		s.Exclude = filepath.SplitList(globs)
+	}
+	if err := s.SetRedact(cmp.Or(os.Getenv("KERF_REDACT"), s.Redact)); err != nil {
+		return err
 	}
 	return cmp.Or(readTokens("KERF_BUDGET", &s.Budget), readDuration("KERF_PATIENCE", &s.Patience), s.Model.readEnvironment())
 }

@@ -42,7 +42,7 @@ var recognizers = []recognizer{emailAt, hardwareAddressAt, ipv6At, hostAt, ipv4A
 func findIdentifiers(text string, known recognizer) (found []Identifier) {
 	for i := 0; i < len(text); {
 		if !alphanumeric.at(text, i) {
-			i = max(skipEscape(text, i), i+1)
+			i = nextAfter(text, i, known)
 			continue
 		}
 		if strings.HasPrefix(text[i:], "0x") && hexDigit.at(text, i+len("0x")) {
@@ -66,10 +66,21 @@ func findIdentifiers(text string, known recognizer) (found []Identifier) {
 	return found
 }
 
+// nextAfter passes the punctuation at offset i, or the escape that it opens unless that is how ACME\nas1 begins.
+func nextAfter(text string, i int, known recognizer) int {
+	next := skipEscape(text, i)
+	if next > i && known != nil {
+		if _, end := known(text, i+1); end > 0 {
+			return i + 1
+		}
+	}
+	return max(next, i+1)
+}
+
 // skipEscape passes the escapes that end in a letter or digit, which is no part of the next word.
 func skipEscape(text string, i int) int {
 	switch rest := text[i:]; {
-	case isEscapedBlank(text, i):
+	case isEscapedBlank(text, i), strings.HasPrefix(rest, `\b`):
 		return i + len(`\n`)
 	case strings.HasPrefix(rest, `\u00`):
 		return min(hexDigit.skip(text, i+2), i+len(`\u0022`))

@@ -1,4 +1,5 @@
-// Package redact masks passwords, tokens and keys in text, and in whole results.
+// Package redact masks passwords, tokens and keys in text, and in whole results. On request it also
+// gives pseudonyms to host names, addresses and serials (identifiers.go, pseudonyms.go).
 //
 // A secret is known by the name it is given (names.go), by its own prefix (tokens.go) or by
 // its place in a URL, header, command or PEM block. A wrong mask hides the very line that

@@ -1,16 +1,42 @@
 package redact
 
 import (
+	"bytes"
+	"encoding/json"
 	"reflect"
+	"regexp"
 	"strconv"
+	"sync"
 )
 
 // Value masks, in place, every string that pointer leads to through exported fields, pointers,
 // slices, arrays, maps and interfaces. It leaves alone fields tagged `redact:"-"`.
 // A map is read as settings, so the value under a key such as "password" is masked whole.
 func Value(pointer any) {
-	w := walker{seen: map[reference]bool{}}
+	w := walker{seen: map[reference]bool{}, mask: Secrets}
 	w.walk(reflect.ValueOf(pointer))
+}
+
+// Value replaces identifiers as the function Value masks secrets, and in raw JSON too.
+func (p *Pseudonyms) Value(pointer any) {
+	if p != nil {
+		w := walker{seen: map[reference]bool{}, mask: p.Replace, identifiers: true}
+		w.walk(reflect.ValueOf(pointer))
+	}
+}
+
+var jsonString = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`"(?:[^"\\]|\\.)*"`) })
+
+// EachString returns valid JSON with its strings changed, and all else as it was.
+func EachString(text json.RawMessage, change func(string) string) json.RawMessage {
+	return jsonString().ReplaceAllFunc(text, func(literal []byte) []byte {
+		var before string
+		_ = json.Unmarshal(literal, &before)
+		if after := change(before); after != before {
+			literal, _ = json.Marshal(after)
+		}
+		return literal
+	})
 }
 
 // A reference identifies what a pointer, map or slice leads to, so that a cycle is walked once.
@@ -20,14 +46,19 @@ type reference struct {
 	of      reflect.Type
 }
 
-type walker struct{ seen map[reference]bool }
+type walker struct {
+	seen map[reference]bool
+	mask func(string) string
+	// identifiers is set when mask replaces those, and not secrets.
+	identifiers bool
+}
 
 // walk reports whether it changed v itself, which a caller that holds a copy must store back.
 // Nothing is written where there is no secret, so results may share clean data.
 func (w walker) walk(v reflect.Value) (changed bool) {
 	switch v.Kind() {
 	case reflect.String:
-		if masked := Secrets(v.String()); masked != v.String() && v.CanSet() {
+		if masked := w.mask(v.String()); masked != v.String() && v.CanSet() {
 			v.SetString(masked)
 			return true
 		}
@@ -40,6 +71,13 @@ func (w walker) walk(v reflect.Value) (changed bool) {
 	case reflect.Array:
 		return w.elements(v)
 	case reflect.Slice:
+		if w.identifiers && v.Type() == reflect.TypeFor[json.RawMessage]() && v.CanSet() {
+			masked := EachString(v.Bytes(), w.mask)
+			if changed = !bytes.Equal(masked, v.Bytes()); changed {
+				v.SetBytes(masked)
+			}
+			return changed
+		}
 		if w.enter(v, v.Len()) {
 			w.elements(v)
 		}
@@ -86,13 +124,13 @@ func (w walker) entries(m reflect.Value) {
 	for _, key := range m.MapKeys() {
 		value := settable(m.MapIndex(key))
 		named := key.Kind() == reflect.String
-		if w.walk(value) || named && maskSetting(key.String(), value) {
+		if w.walk(value) || named && !w.identifiers && maskSetting(key.String(), value) {
 			m.SetMapIndex(key, value)
 		}
 		if !named {
 			continue
 		}
-		if masked := Secrets(key.String()); masked != key.String() {
+		if masked := w.mask(key.String()); masked != key.String() {
 			m.SetMapIndex(key, reflect.Value{})
 			m.SetMapIndex(freeKey(m, masked), value)
 		}

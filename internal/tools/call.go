@@ -13,6 +13,7 @@ import (
 	"kerf/internal/entry"
 	"kerf/internal/query"
 	"kerf/internal/query/duck"
+	"kerf/internal/redact"
 	"kerf/internal/store"
 	"kerf/internal/view"
 )
@@ -43,6 +44,8 @@ type call struct {
 	maxBytes int
 	// opened lists the generations that the call has read.
 	opened []pin
+	// learn is learnNames within the call's context.
+	learn func(*store.Generation) error
 	// replaying is set when the call may read only the generations that are pinned.
 	replaying     bool
 	pinned        []pin
@@ -62,6 +65,7 @@ func newCall(t *Toolbox, caller Caller, tool Tool, args arguments) *call {
 type openCase struct {
 	*store.Generation
 	query.Engine
+	pseudonyms *redact.Pseudonyms
 }
 
 // open returns an ingestingError for a case that is being ingested. A handler must pass it on.
@@ -81,7 +85,7 @@ func (c *call) adopt(g *store.Generation, err error) (openCase, error) {
 		return openCase{}, err
 	}
 	c.noteOpened(g)
-	return openCase{g, duck.New(g, &c.log)}, nil
+	return openCase{g, duck.New(g, &c.log), c.pseudonyms}, c.learn(g)
 }
 
 // labels lists the cases, with those that are being ingested for the first time.
@@ -125,6 +129,9 @@ func (c *call) bounded(name string, asked, usual, most int) int {
 func (c *call) seal(r result) {
 	e := &c.envelope
 	e.Result, e.Queries = r, append([]string{}, c.log.Queries...)
+	if c.pseudonyms != nil {
+		e.Redacted = config.RedactIdentifiers
+	}
 	if c.log.Blocks > 0 {
 		e.Scan = &Scan{Blocks: c.log.Blocks, BlocksRead: c.log.BlocksRead}
 	}
@@ -177,7 +184,7 @@ func (c *call) frame(body *view.Doc) *view.Doc {
 	}
 	doc.Append(body)
 	for _, note := range c.envelope.Notes {
-		doc.Linef(view.Faint, "%s", note)
+		doc.Linef(view.Faint, "%s", c.pseudonyms.Replace(note))
 	}
 	if c.counted != nil && c.maxBytes == unbounded {
 		c.writeGaps(doc)

@@ -8,12 +8,16 @@ import (
 
 	"kerf/internal/config"
 	"kerf/internal/entry"
+	"kerf/internal/redact"
 )
 
 // Export writes every entry of a case as JSON Lines, by file name and line, and returns the
 // case's coverage. It is no tool: it masks nothing, and is for the owner of the data folder.
 func (t *Toolbox) Export(ctx context.Context, label string, w io.Writer) (entry.Coverage, error) {
 	generation, err := t.store.Open(cmp.Or(label, config.DefaultLabel), 0)
+	if err == nil {
+		err = t.learnNames(ctx, generation)
+	}
 	if err != nil {
 		return entry.Coverage{}, err
 	}
@@ -21,10 +25,15 @@ func (t *Toolbox) Export(ctx context.Context, label string, w io.Writer) (entry.
 	encoder := NewJSONEncoder(buffered)
 	var writeErr error
 	err = generation.Scan(ctx, func(e *entry.Entry) bool {
+		if t.pseudonyms != nil {
+			e = new(*e)
+			redact.Value(e)
+			t.pseudonyms.Value(e)
+		}
 		writeErr = encoder.Encode(e)
 		return writeErr == nil
 	})
-	return generation.Coverage, cmp.Or(err, writeErr, buffered.Flush())
+	return generation.Coverage, cmp.Or(err, writeErr, t.pseudonyms.Sync(), buffered.Flush())
 }
 
 // Remove deletes a case. It is no tool, so that no model can call it.

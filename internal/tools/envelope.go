@@ -19,6 +19,9 @@ type Envelope struct {
 	Queries []string       `json:"queries"`
 	Scan    *Scan          `json:"scan,omitempty"`
 
+	// Redacted is "identifiers" when those have pseudonyms.
+	Redacted string `json:"redacted,omitempty"`
+
 	// Pending is set when there is no result yet, and Result says how far the case's ingest is.
 	Pending bool `json:"pending,omitempty"`
 

@@ -75,7 +75,7 @@ func newSelection(open openCase, args filterArgs) (selection, error) {
 		Levels: levelsOf(args.Severity), Component: args.Component, Node: args.Node, Service: args.Service, TemplateID: args.TemplateID,
 	}}
 	var err error
-	if s.filter.Terms, err = query.TermsOf(args.Query, query.Mode(args.Mode)); err != nil {
+	if s.filter.Terms, err = open.termsOf(args.Query, query.Mode(args.Mode)); err != nil {
 		return selection{}, err
 	}
 	if s.filter.From, s.filter.To, err = parseBounds("from_ts", args.FromTS, "to_ts", args.ToTS); err != nil {

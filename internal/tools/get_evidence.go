@@ -105,7 +105,23 @@ func (t *Toolbox) evidenceOf(record ledger.Record) (*Evidence, error) {
 		return nil, fmt.Errorf("%s cannot be read (%w); run `kerf ledger verify`", record.ID, err)
 	}
 	e.Queries = append([]string{}, envelope.Queries...)
-	return e, nil
+	return e, t.concealRecord(e)
+}
+
+// concealRecord is for a record that was made without pseudonyms. Its secrets were masked before it was stored.
+func (t *Toolbox) concealRecord(e *Evidence) error {
+	if t.pseudonyms == nil {
+		return nil
+	}
+	for _, p := range e.Generations {
+		if g, err := t.store.Open(p.Label, p.Generation); err == nil {
+			if err := t.learnNames(context.Background(), g); err != nil {
+				return err
+			}
+		}
+	}
+	_, err := t.Conceal(e, nil)
+	return err
 }
 
 // shorten bounds each part, and reports whether it cut any. A query is whole or left out.

@@ -65,7 +65,8 @@ func (s selection) nameOf(key query.Key, value string) (name string, templateID 
 		pattern := analyze.PatternOf(catalog, value, entry.Unknown)
 		return pattern.Template, pattern.TemplateID, nil
 	case key.Field == query.Structured:
-		// Away from its field's name, a secret could not be recognised.
+		// Away from its field's name, a secret or a serial could not be recognised.
+		s.pseudonyms.KnowLabelled(key.Name+"=", value)
 		named := map[string]string{key.Name: value}
 		redact.Value(&named)
 		value = view.Clip(named[key.Name], maxLineBytes)

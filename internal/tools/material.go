@@ -89,7 +89,7 @@ func (o origin) read(ctx context.Context) (m *material, err error) {
 		return nil, err
 	}
 	if m.tooLarge = text.full; !m.tooLarge {
-		m.text = redact.Secrets(text.String())
+		m.text = o.reading.pseudonyms.Replace(redact.Secrets(text.String()))
 	}
 	return m, nil
 }

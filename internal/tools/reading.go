@@ -94,13 +94,16 @@ func (r reading) into(ctx context.Context, label string, inputs []source.Input) 
 	}
 	defer draft.Close()
 	if g = r.alreadyRead(label, job); g != nil {
-		return g, true, nil
+		return g, true, r.learnNames(ctx, g)
 	}
 	r.stage.Store(&stage{plan: job.Plan})
 	if g, err = ingest.Run(ctx, job, draft); err != nil {
 		return nil, false, err
 	}
-	return g, false, draft.Publish(g, label)
+	if err := draft.Publish(g, label); err != nil {
+		return nil, false, err
+	}
+	return g, false, r.learnNames(ctx, g)
 }
 
 // aside reads an input into a generation that no case holds, and that lasts until discard.
@@ -110,7 +113,10 @@ func (r reading) aside(ctx context.Context, input source.Input, isBaseline bool)
 		return nil, nil, err
 	}
 	r.stage.Store(&stage{plan: job.Plan, isBaseline: isBaseline})
-	if g, err = ingest.Run(ctx, job, draft); err != nil {
+	if g, err = ingest.Run(ctx, job, draft); err == nil {
+		err = r.learnNames(ctx, g)
+	}
+	if err != nil {
 		return nil, nil, errors.Join(err, draft.Close())
 	}
 	return g, func() { _ = draft.Close() }, nil // A later ingest sweeps up what this leaves.

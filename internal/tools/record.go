@@ -39,12 +39,16 @@ func (c *call) noteOpened(g *store.Generation) {
 // record puts a performed call in the ledger, and only then gives its reply or its failure.
 func (c *call) record(given json.RawMessage, body *view.Doc, failure error) (Reply, error) {
 	generations, err := jsonText(append([]pin{}, c.opened...))
+	args := c.recordedArguments(given)
+	if err == nil {
+		_, err = c.Conceal(&args, nil)
+	}
 	if err != nil {
 		return Reply{}, err
 	}
 	recorded := ledger.Call{
 		Tool: c.tool.Name, Face: string(c.caller.Face), Build: version.Number,
-		Arguments: string(c.recordedArguments(given).json()), Generations: generations,
+		Arguments: string(args.json()), Generations: generations,
 	}
 	if c.caller.Terminal {
 		recorded.Face = terminalFace

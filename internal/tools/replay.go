@@ -33,10 +33,14 @@ func (t *Toolbox) Replay(ctx context.Context, id string) (*Replay, error) {
 		return nil, err
 	}
 	replay, err := t.replay(ctx, record)
-	if err != nil {
-		return nil, fmt.Errorf("cannot replay %s: %w", record.ID, err)
+	if err == nil && t.pseudonyms != nil {
+		_, err = t.evidenceOf(record) // It learns the names of the record's cases.
 	}
-	return replay, nil
+	if err != nil {
+		return nil, t.ConcealError(fmt.Errorf("cannot replay %s: %w", record.ID, err))
+	}
+	_, err = t.Conceal(replay, nil)
+	return replay, err
 }
 
 func (t *Toolbox) replay(ctx context.Context, record ledger.Record) (*Replay, error) {
@@ -66,7 +70,9 @@ func (t *Toolbox) replay(ctx context.Context, record ledger.Record) (*Replay, er
 	if record.Face == terminalFace {
 		caller = Caller{Face: Shell, Terminal: true}
 	}
-	c := newCall(t, caller, tool, nil)
+	asRecorded := t.settings
+	asRecorded.Redact = recorded.Redacted
+	c := newCall(New(asRecorded), caller, tool, nil)
 	c.recordedNotes = recorded.Notes
 	c.envelope.Result = recorded.Result // Until there is a new one. What a model wrote is taken from it.
 	if err := c.pinTo(record); err != nil {

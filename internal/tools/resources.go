@@ -42,10 +42,7 @@ func (t *Toolbox) Read(uri string) (string, error) {
 		fixed, _, isTemplate := strings.Cut(resource.URI, "{")
 		if rest, ok := strings.CutPrefix(uri, fixed); ok && (isTemplate || rest == "") {
 			text, err := resource.read(t, rest)
-			if err != nil {
-				return "", maskedError{err}
-			}
-			return text, nil
+			return text, t.ConcealError(err)
 		}
 	}
 	return "", ErrNoResource
@@ -64,10 +61,13 @@ func (t *Toolbox) readMapping(string) (string, error) {
 		shown.Teams, shown.Note = []ownership.Team{}, "There is no mapping. Set KERF_OWNERSHIP to a CSV file with the columns component and team."
 	}
 	redact.Value(&shown)
+	if _, err := t.Conceal(&shown, nil); err != nil {
+		return "", err
+	}
 	return jsonText(shown)
 }
 
-// readEvidence masks nothing more: a record was masked before it was stored.
+// readEvidence masks nothing more than Evidence does.
 func (t *Toolbox) readEvidence(cited string) (string, error) {
 	if _, err := ledger.ParseID(cited); err != nil {
 		return "", fmt.Errorf("%w: %w", ErrNoResource, err)

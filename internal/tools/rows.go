@@ -20,8 +20,6 @@ const (
 	maxPageBytes = 32 << 10
 	// detailLines is what an entry's stack trace is shortened to.
 	detailLines = 12
-
-	markOpen, markClose = "«", "»"
 )
 
 // A row is an entry in a result.
@@ -138,7 +136,7 @@ func (style rowStyle) excerpt(line string, level entry.Level) (doc *view.Doc, ma
 	if first != nil && style.mark {
 		for _, match := range style.pattern.FindAllStringIndex(line, -1) {
 			if match[0] < match[1] {
-				doc.Add(plain, line[written:match[0]]).Add(view.Match, markOpen+line[match[0]:match[1]]+markClose)
+				doc.Add(plain, line[written:match[0]]).Add(view.Match, view.MarkOpen+line[match[0]:match[1]]+view.MarkClose)
 				written = match[1]
 			}
 		}

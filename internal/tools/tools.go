@@ -100,15 +100,22 @@ type Toolbox struct {
 	store    *store.Store
 	ledger   *ledger.Ledger
 
+	// pseudonyms is nil unless the settings redact identifiers.
+	pseudonyms *redact.Pseudonyms
+
 	ingestions ingestions
 }
 
 // New returns the toolbox for those settings.
 func New(settings config.Settings) *Toolbox {
-	return &Toolbox{
+	t := &Toolbox{
 		settings: settings, store: store.New(settings.Home), ledger: ledger.New(settings.Home),
 		ingestions: ingestions{byLabel: map[string]*ingestion{}},
 	}
+	if settings.Redact == config.RedactIdentifiers {
+		t.pseudonyms = redact.NewPseudonyms(settings.Home)
+	}
+	return t
 }
 
 // A Reply is a tool's answer in both its forms.
@@ -124,7 +131,7 @@ type Reply struct {
 func (t *Toolbox) Call(ctx context.Context, caller Caller, name string, arguments json.RawMessage) (Reply, error) {
 	tool, err := Named(name)
 	if err != nil {
-		return Reply{}, err
+		return Reply{}, t.ConcealError(err)
 	}
 	return t.call(ctx, caller, tool, arguments)
 }
@@ -136,15 +143,18 @@ func (t *Toolbox) call(ctx context.Context, caller Caller, tool Tool, arguments 
 }
 
 // perform runs the tool, completes the envelope but for its evidence id, and returns the result's text.
+// It is the one place where results and errors lose their secrets and identifiers.
 func (c *call) perform(ctx context.Context, arguments json.RawMessage) (body *view.Doc, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("a bug in Kerf stopped %s: %v\n%s", c.tool.Name, cause, debug.Stack())
 		}
-		if err != nil {
-			err = maskedError{err}
-		}
+		err = c.ConcealError(err)
 	}()
+	if err := c.pseudonyms.Sync(); err != nil {
+		return nil, err
+	}
+	c.learn = func(g *store.Generation) error { return c.learnNames(ctx, g) }
 	if c.args, err = checkArguments(c.tool, arguments); err != nil {
 		return nil, err
 	}
@@ -154,7 +164,8 @@ func (c *call) perform(ctx context.Context, arguments json.RawMessage) (body *vi
 	}
 	c.seal(result)
 	redact.Value(&c.envelope)
-	return result.render(c), nil
+	c.pseudonyms.Value(&c.envelope)
+	return c.Conceal(nil, result.render(c))
 }
 
 func (c *call) runWithinLimit(ctx context.Context) (result, error) {
@@ -163,7 +174,7 @@ func (c *call) runWithinLimit(ctx context.Context) (result, error) {
 		ctx, cancel = context.WithTimeout(ctx, timeLimit)
 		defer cancel()
 	}
-	result, err := c.tool.run(ctx, c, c.args.json())
+	result, err := c.tool.run(ctx, c, c.revealed())
 	if errors.Is(err, context.DeadlineExceeded) {
 		err = fmt.Errorf("%s was stopped at its limit of %s; narrow it by time, file or severity", c.tool.Name, timeLimit)
 	}

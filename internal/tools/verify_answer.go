@@ -37,7 +37,7 @@ func runVerifyAnswer(ctx context.Context, c *call, args verifyAnswerArgs) (*Answ
 		return nil, err
 	}
 	if checked != args.Answer {
-		c.note("The answer was checked with its secrets masked, and positions are in the masked text.")
+		c.note("The answer was checked with its secrets or identifiers masked, and positions are in the masked text.")
 	}
 	return &AnswerCheck{*verdict}, nil
 }
@@ -45,7 +45,7 @@ func runVerifyAnswer(ctx context.Context, c *call, args verifyAnswerArgs) (*Answ
 // checkAnswer masks first, since a secret that is quoted alone, as a number, would not be known for one.
 func (c *call) checkAnswer(ctx context.Context, text string) (checked string, verdict *answer.Verdict, err error) {
 	if len(text) <= answer.MaxBytes {
-		text = redact.Secrets(text)
+		text = c.pseudonyms.Replace(redact.Secrets(text))
 	}
 	verdict, err = answer.Check(ctx, text, c.citedRecord)
 	return text, verdict, err

@@ -1,0 +1,148 @@
+package tools
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"kerf/internal/entry"
+	"kerf/internal/query"
+	"kerf/internal/query/duck"
+	"kerf/internal/redact"
+	"kerf/internal/store"
+	"kerf/internal/view"
+)
+
+// proseArguments select nothing, so their pseudonyms stay.
+var proseArguments = []string{"answer", "instruction", "title", "log_text", "raw_text"}
+
+// revealed returns the arguments for a handler, which works on the real identifiers.
+func (c *call) revealed() json.RawMessage {
+	if c.pseudonyms == nil {
+		return c.args.json()
+	}
+	args := maps.Clone(c.args)
+	for name, value := range args {
+		if !slices.Contains(proseArguments, name) {
+			text, _ := jsonText(value) // It was decoded from JSON.
+			args[name] = redact.EachString(json.RawMessage(text), c.pseudonyms.Reveal)
+		}
+	}
+	return args.json()
+}
+
+// Conceal gives pseudonyms to the identifiers in what pointer leads to, in place, and in a copy of doc,
+// if the settings ask for that. Either may be nil. What Call and Read return needs no more.
+func (t *Toolbox) Conceal(pointer any, doc *view.Doc) (*view.Doc, error) {
+	if err := t.pseudonyms.Sync(); err != nil {
+		return nil, err
+	}
+	t.pseudonyms.Value(pointer)
+	doc = t.pseudonyms.ReplaceIn(doc)
+	return doc, t.pseudonyms.Sync()
+}
+
+// ConcealError masks the secrets and identifiers that an error may quote from arguments or logs.
+func (t *Toolbox) ConcealError(err error) error {
+	if err == nil {
+		return nil
+	}
+	text := maskedError{err}.Error()
+	if _, failure := t.Conceal(&text, nil); failure != nil {
+		return failure
+	}
+	return concealedError{err, text}
+}
+
+type concealedError struct {
+	cause error
+	text  string
+}
+
+func (e concealedError) Error() string { return e.text }
+func (e concealedError) Unwrap() error { return e.cause }
+
+// Identify returns what a pseudonym stands for. It is no tool, so that no model can call it.
+func (t *Toolbox) Identify(pseudonym string) (string, error) {
+	table := redact.NewPseudonyms(t.settings.Home)
+	if err := table.Sync(); err != nil {
+		return "", err
+	}
+	identifier, found := table.LookUp(pseudonym)
+	if !found {
+		return "", fmt.Errorf("%q is no pseudonym of the data folder %s; write one as a result has it, such as host-kqzvtmbe", pseudonym, t.settings.Home)
+	}
+	return identifier, nil
+}
+
+// learnNames makes known, once, the identifiers of a generation that have no form to be found by.
+func (t *Toolbox) learnNames(ctx context.Context, g *store.Generation) error {
+	if t.pseudonyms == nil {
+		return nil
+	}
+	return t.pseudonyms.Learn(g.ID, func() error {
+		aside := newCall(t, Caller{}, Tool{}, nil) // Its queries are no evidence.
+		open := openCase{Generation: g, Engine: duck.New(g, &aside.log)}
+		nodes, err := open.Aggregate(ctx, query.Aggregate{Groupings: []query.Grouping{{By: query.By(query.Node), Valued: true}}, Bare: true})
+		if err != nil {
+			return err
+		}
+		for _, node := range nodes.Groupings[0].Largest {
+			t.pseudonyms.Know(redact.Host, node.Keys[0])
+		}
+		return t.learnValues(g)
+	})
+}
+
+// learnValues covers a template's values, which are shown without the label that stands before them.
+func (t *Toolbox) learnValues(g *store.Generation) error {
+	profile, err := g.Profile()
+	if err != nil {
+		return err
+	}
+	for i := range profile.Templates {
+		template := &profile.Templates[i]
+		before := strings.Split(template.Text, entry.Wildcard)
+		for slot, values := range template.Values[:min(len(template.Values), len(before))] {
+			for _, value := range values.Counts {
+				t.pseudonyms.KnowLabelled(before[slot], value.Value)
+			}
+		}
+	}
+	return nil
+}
+
+// termsOf is query.TermsOf, but where identifiers have pseudonyms, one in the text matches only itself.
+func (o openCase) termsOf(text string, mode query.Mode) ([]query.Term, error) {
+	terms, err := query.TermsOf(text, mode)
+	if err != nil || o.pseudonyms == nil {
+		return terms, err
+	}
+	for i, term := range terms {
+		quote, parts := regexp.QuoteMeta, slices.Clone(term.Phrases)
+		switch mode {
+		case query.Regex:
+			quote, parts = strings.Clone, []string{term.Regex}
+		case query.Fuzzy: // The query that allows a slip would spell the identifier out in pieces.
+			parts = query.Words(text)[i : i+1]
+		}
+		exact := false
+		for n := range parts {
+			pattern, identifies := o.pseudonyms.Pattern(parts[n], quote)
+			parts[n], exact = pattern, exact || identifies
+		}
+		if !exact {
+			continue
+		}
+		terms[i] = query.Term{Regex: strings.Join(parts, "|")}
+		if _, err := regexp.Compile(terms[i].Regex); err != nil {
+			return nil, errors.New("in a regular expression, an identifier must stand outside brackets and escapes")
+		}
+	}
+	return terms, nil
+}
