@@ -55,7 +55,7 @@ func Main(args []string) int {
 		return exitCheckFailed
 	case ctx.Err() != nil:
 		err = errors.New("interrupted")
-	case a.settings.Redact == config.RedactIdentifiers && a.toolbox != nil:
+	case a.settings.Redact == config.RedactIdentifiers:
 		err = a.toolbox.ConcealError(err)
 	}
 	fmt.Fprint(os.Stderr, new(view.Doc).Linef(view.Plain, "kerf: %v", err))
@@ -70,13 +70,7 @@ func (a *app) rootCommand() *cobra.Command {
 	root.SilenceErrors, root.SilenceUsage, root.SuggestionsMinimumDistance = true, true, 2
 	root.PersistentFlags().BoolVar(&a.json, "json", false, "print the JSON envelope")
 	root.PersistentFlags().StringVar(&a.redact, "redact", "", "with `identifiers`, give pseudonyms to host names, addresses and serials")
-	root.PersistentPreRunE = func(*cobra.Command, []string) (err error) {
-		if a.settings, err = config.Load(); err == nil && a.redact != "" {
-			err = a.settings.SetRedact(a.redact)
-		}
-		a.toolbox = tools.New(a.settings)
-		return err
-	}
+	root.PersistentPreRunE = func(*cobra.Command, []string) error { return a.loadSettings() }
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
 	})
@@ -90,6 +84,15 @@ func (a *app) rootCommand() *cobra.Command {
 	root.AddCommand(a.askCommand(), a.evalCommand(), a.doctorCommand())
 	root.AddCommand(a.packCommand())
 	return root
+}
+
+// loadSettings leaves a toolbox even if it fails.
+func (a *app) loadSettings() (err error) {
+	if a.settings, err = config.Load(); err == nil && a.redact != "" {
+		err = a.settings.SetRedact(a.redact)
+	}
+	a.toolbox = tools.New(a.settings)
+	return err
 }
 
 // operands checks a command's number of operands, with its usage line as the error.

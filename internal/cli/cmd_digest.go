@@ -18,7 +18,9 @@ func (a *app) digestCommand() *cobra.Command {
 		Example: "  kerf build.log\n  make test 2>&1 | kerf --budget 500\n  kerf digest bundle.tar.gz --label customer-7",
 		Args:    cobra.ArbitraryArgs,
 	}
-	arguments := toolFlags(cmd, "log_ingest", "file_path", "file_paths", "log_text", "enable_semantic")
+	arguments := toolFlags(cmd, "log_ingest", "file_path", "file_paths", "log_text", "exclude", "enable_semantic")
+	// Not split at commas, which a glob may hold.
+	exclude := cmd.Flags().StringArray("exclude", nil, "A `glob` of files or folders not to read; repeat for more")
 	semantic := cmd.Flags().Bool("semantic", false, "Add a model's hypothesis; on if a model is configured, unless --semantic=false")
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
 		if len(paths) == 0 && isTerminal(os.Stdin) {
@@ -32,6 +34,9 @@ func (a *app) digestCommand() *cobra.Command {
 		}
 		args := arguments(nil)
 		args["file_paths"] = paths
+		if len(*exclude) > 0 {
+			args["exclude"] = *exclude
+		}
 		if cmd.Flags().Changed("semantic") {
 			args["enable_semantic"] = *semantic
 		}

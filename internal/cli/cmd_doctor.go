@@ -15,7 +15,7 @@ func (a *app) doctorCommand() *cobra.Command {
 			"The exit status is 1 if a check fails. A model that is absent and was never set is no failure.",
 		Args: operands(0, 0),
 		// Settings that cannot be read are a finding here, not an error.
-		PersistentPreRun: func(*cobra.Command, []string) {},
+		PersistentPreRun: func(*cobra.Command, []string) { _ = a.loadSettings() },
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			checkup := tools.CheckInstallation(cmd.Context(), try)
 			if err := cmd.Context().Err(); err != nil {

@@ -27,6 +27,9 @@ func (a *app) setupCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			if a.redact != "" {
+				server.Args = append(server.Args, "--redact", a.settings.Redact)
+			}
 			place, err := clients.Here()
 			if err != nil {
 				return err

@@ -30,6 +30,9 @@ func (w *walker) readMember(archive item, m member) (fatal error) {
 		return w.ctx.Err()
 	}
 	name := memberPath(m.name)
+	if w.excludes(archive, name) {
+		return w.ctx.Err()
+	}
 	it := w.child(archive, name)
 	it.modTime, it.depth = m.modTime, archive.depth+1
 	w.attempt(it, func() error {

@@ -28,7 +28,8 @@ type node struct {
 
 // A lister lists the folders of one plan, and sums and hashes the files that it admits.
 type lister struct {
-	skip string
+	skip       string
+	exclusions exclusions
 	// room is how many more files the plan may have. One too many is listed, to become a gap.
 	room int
 	// seen holds resolved paths. It is nil for a single input, which cannot repeat itself.
@@ -88,7 +89,13 @@ func readFolder(dir *os.Root) ([]fs.FileInfo, error) {
 func (l *lister) node(o *origin, dir *os.Root, info fs.FileInfo, relative string) (node, bool) {
 	n := node{name: info.Name()}
 	resolved := filepath.Join(o.resolved, filepath.FromSlash(relative))
+	if len(l.exclusions) > 0 {
+		n.gap = l.exclusions.gapFor(path.Join(filepath.ToSlash(o.abs), relative))
+	}
 	switch mode := info.Mode(); {
+	case n.gap != nil:
+		wanted := o.pattern.selects(relative) || mode.IsDir() && o.pattern.passesThrough(relative)
+		return n, wanted && l.claim(resolved)
 	case mode.IsDir():
 		if resolved == l.skip || !o.pattern.selects(relative) && !o.pattern.passesThrough(relative) {
 			return n, false
@@ -135,8 +142,8 @@ func folderLinkGap(o *origin, dir *os.Root, relative string) error {
 	return linkGap(target)
 }
 
-// admit counts a file into the plan, unless it is there already.
-func (l *lister) admit(resolved string, info fs.FileInfo) bool {
+// claim counts a path into the plan, unless it is there already.
+func (l *lister) claim(resolved string) bool {
 	l.matched = true
 	if l.seen != nil {
 		if l.seen[resolved] {
@@ -145,11 +152,21 @@ func (l *lister) admit(resolved string, info fs.FileInfo) bool {
 		l.seen[resolved] = true
 	}
 	l.room--
+	l.scratch = append(append(l.scratch[:0], resolved...), 0)
+	_, _ = l.hash.Write(l.scratch) // A hash never fails.
+	return true
+}
+
+// admit claims a file, and counts its size and state too.
+func (l *lister) admit(resolved string, info fs.FileInfo) bool {
+	if !l.claim(resolved) {
+		return false
+	}
 	if info.Mode().IsRegular() {
 		l.size += info.Size()
 	}
 	inode, changed := identity(info)
-	l.scratch = append(append(l.scratch[:0], resolved...), 0)
+	l.scratch = l.scratch[:0]
 	for _, n := range []int64{info.Size(), info.ModTime().UnixNano(), int64(info.Mode()), int64(inode), changed} {
 		l.scratch = binary.AppendVarint(l.scratch, n)
 	}

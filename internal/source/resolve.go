@@ -26,6 +26,8 @@ type origin struct {
 	// label is the origin's own name, and prefix begins the names of the files inside it.
 	label, prefix string
 	children      []node
+	// gap is set if the origin itself is excluded.
+	gap error
 }
 
 func (o *origin) isFolder() bool { return o.stream == nil && o.info.IsDir() }
@@ -43,8 +45,13 @@ func resolve(inputs []Input, options Options, limits limits) (*Plan, error) {
 		return nil, err
 	}
 	nameOrigins(origins)
+	excluded, err := newExclusions(options.Exclude)
+	if err != nil {
+		return nil, err
+	}
 
-	l := lister{room: limits.files, hash: xxh3.New()}
+	l := lister{exclusions: excluded, room: limits.files, hash: xxh3.New()}
+	fmt.Fprintf(l.hash, "%q", options.Exclude)
 	if len(origins) > 1 {
 		l.seen = map[string]bool{}
 	}
@@ -55,11 +62,15 @@ func resolve(inputs []Input, options Options, limits limits) (*Plan, error) {
 		}
 		l.skip = resolveLinks(skip)
 	}
-	plan := &Plan{tempDir: options.TempDir, limits: limits}
+	plan := &Plan{tempDir: options.TempDir, limits: limits, exclusions: excluded}
 	repeatable := true
 	for _, o := range origins {
 		fmt.Fprintf(l.hash, "%q %q %q %q", o.resolved, o.pattern, o.label, o.prefix)
+		if o.stream == nil {
+			o.gap = excluded.gapFor(filepath.ToSlash(o.abs))
+		}
 		switch {
+		case o.gap != nil:
 		case o.isFolder():
 			err = l.listOrigin(o)
 		case o.isFile():

@@ -26,6 +26,8 @@ type Options struct {
 	Roots *Roots
 	// Skip is a folder never to descend into: Kerf's own data folder.
 	Skip string
+	// Exclude lists globs of files and folders that become gaps instead of being read.
+	Exclude []string
 	// TempDir is where a zip or 7z archive that is not a file of its own is spooled while
 	// it is read. Empty means the system's temporary folder.
 	TempDir string
@@ -49,6 +51,7 @@ type Plan struct {
 	origins     []*origin
 	tempDir     string
 	limits      limits
+	exclusions  exclusions
 	size        int64
 	fingerprint string
 	progress    atomic.Int64

@@ -15,7 +15,7 @@ import (
 // read. Only an error from visit or the end of ctx stops it. A plan is walked by one goroutine
 // at a time.
 func (p *Plan) Walk(ctx context.Context, visit func(Stream) error) ([]entry.Gap, error) {
-	w := &walker{plan: p, visit: visit, names: nameSet{}}
+	w := &walker{plan: p, visit: visit, names: nameSet{}, excluded: map[string]bool{}}
 	w.ctx, w.stop = context.WithCancelCause(ctx)
 	defer w.stop(nil)
 	defer w.closeDecoders()
@@ -45,6 +45,8 @@ type walker struct {
 	files int
 	at    bookmark
 	gaps  []entry.Gap
+	// excluded holds the names inside archives that already have their gap.
+	excluded map[string]bool
 
 	// outermost is the file or stream whose layers are being peeled.
 	outermost *intake
@@ -83,6 +85,10 @@ func (w *walker) attempt(it item, read func() error) {
 }
 
 func (w *walker) walkOrigin(o *origin) {
+	if o.gap != nil {
+		w.report(validName(o.label), w.at, o.gap)
+		return
+	}
 	if o.isFolder() {
 		w.walkFolder(item{name: validName(o.label), prefix: o.prefix}, o.within, o.name, o.children)
 		return

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"kerf/internal/digest"
 	"kerf/internal/entry"
 	"kerf/internal/query"
 	"kerf/internal/query/duck"
@@ -115,6 +116,21 @@ func (t *Toolbox) learnValues(g *store.Generation) error {
 		}
 	}
 	return nil
+}
+
+// fittedDigest asks for a shorter digest until it is within its budget with pseudonyms, which may be longer than what they replace.
+func (c *call) fittedDigest(ctx context.Context, subject digest.Case, options digest.Options) (digest.Digest, error) {
+	for room := options.MaxBytes; ; {
+		made, err := digest.Build(ctx, subject, options)
+		if err != nil {
+			return made, err
+		}
+		size := c.pseudonyms.ReplaceIn(made.Text).Len()
+		if size <= max(room, 0) {
+			return made, nil
+		}
+		options.MaxBytes = made.Text.Len() * max(room, 0) / size
+	}
 }
 
 // termsOf is query.TermsOf, but where identifiers have pseudonyms, one in the text matches only itself.

@@ -36,6 +36,7 @@ type ingestArgs struct {
 	FilePath       string   `json:"file_path,omitempty" jsonschema:"File, folder, glob or archive"`
 	FilePaths      []string `json:"file_paths,omitempty" jsonschema:"Several of them"`
 	LogText        *string  `json:"log_text,omitempty" jsonschema:"The log itself, instead of a path"`
+	Exclude        []string `json:"exclude,omitempty" jsonschema:"Globs of files not to read"`
 	Label          string   `json:"label,omitempty" jsonschema:"Case; default \"default\""`
 	Budget         *int     `json:"budget,omitempty" jsonschema:"Tokens; default 2000"`
 	BaselinePath   string   `json:"baseline_path,omitempty" jsonschema:"A passing run; what it lacks ranks first"`
@@ -85,6 +86,7 @@ func runLogIngest(ctx context.Context, c *call, args ingestArgs) (result, error)
 	if err != nil {
 		return nil, err
 	}
+	reading.exclude = args.Exclude
 	in, started, err := c.startOrJoin(label, newRequest(args, inputs, reading), reading, inputs)
 	if err != nil {
 		return nil, err
@@ -111,16 +113,16 @@ func runLogIngest(ctx context.Context, c *call, args ingestArgs) (result, error)
 // A request is equal for two calls that can share one ingestion.
 type request struct {
 	// name is the source, for messages.
-	name                        string
-	paths, text, baseline, zone string
-	year                        int
+	name                                 string
+	paths, exclude, text, baseline, zone string
+	year                                 int
 }
 
 func newRequest(args ingestArgs, inputs []source.Input, r reading) request {
 	const longestName = 200
 	names := sourceNames(inputs)
 	return request{
-		name: view.Clip(strings.Join(names, ", "), longestName), paths: strings.Join(names, "\x00"),
+		name: view.Clip(strings.Join(names, ", "), longestName), paths: strings.Join(names, "\x00"), exclude: strings.Join(args.Exclude, "\x00"),
 		text: *cmp.Or(args.LogText, new("")), baseline: args.BaselinePath, zone: r.options.Zone.String(), year: args.Year,
 	}
 }
@@ -136,7 +138,7 @@ func (c *call) startOrJoin(label string, asked request, r reading, inputs []sour
 			return in, false, nil
 		case !done:
 			c.ingestions.leave(in)
-			return nil, false, fmt.Errorf("case %q is %s. This call has another source, baseline, timezone or year: "+
+			return nil, false, fmt.Errorf("case %q is %s. This call has another source, exclusion, baseline, timezone or year: "+
 				"give it another label, or repeat the first call until it gives its digest", label, in.progress())
 		case in.err != nil:
 			c.note("Before this call, the ingest of %s failed: %v", in.request.name, in.err)
@@ -164,8 +166,8 @@ func (c *call) digestOf(ctx context.Context, read outcome, budget int) (*ingestR
 	}
 	c.setScope(generation, generation.Coverage)
 	c.maxBytes = budget * bytesPerToken
-	hypothesis := hypothesisText(read.analysis, c.maxBytes/analysisShare)
-	made, err := digest.Build(ctx, *subject, digest.Options{
+	hypothesis := c.pseudonyms.ReplaceIn(hypothesisText(read.analysis, c.maxBytes/analysisShare))
+	made, err := c.fittedDigest(ctx, *subject, digest.Options{
 		MaxBytes: c.room() - hypothesis.Len(), Baseline: baseline, Histogram: c.caller.Terminal,
 		Call:     func(d digest.Drill) string { return c.suggestDrill(generation.Label, d) },
 		Findings: func() ([]findings.Finding, error) { return c.quickFindings(ctx, generation) },

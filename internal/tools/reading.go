@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -23,6 +24,8 @@ type reading struct {
 	caller  Caller
 	formats *parse.Formats
 	options parse.Options
+	// exclude is the call's globs, which add to those of the settings.
+	exclude []string
 	// stage is told what is being read.
 	stage *atomic.Pointer[stage]
 }
@@ -135,7 +138,9 @@ func (r reading) prepare(inputs []source.Input) (*store.Draft, ingest.Job, error
 }
 
 func (r reading) job(inputs []source.Input, scratch string) (ingest.Job, error) {
-	plan, err := source.Resolve(inputs, source.Options{Roots: r.caller.Roots, Skip: r.settings.Home, TempDir: scratch})
+	plan, err := source.Resolve(inputs, source.Options{
+		Roots: r.caller.Roots, Skip: r.settings.Home, Exclude: slices.Concat(r.settings.Exclude, r.exclude), TempDir: scratch,
+	})
 	return ingest.Job{Plan: plan, Sources: sourceNames(inputs), Formats: r.formats, Parse: r.options, Build: version.Build()}, err
 }
 
