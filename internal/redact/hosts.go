@@ -123,9 +123,10 @@ func isIntroduced(text string, i int, name string) bool {
 
 // dashedAddressSize recognises the names that clouds make of addresses, such as ip-10-0-3-17.
 func dashedAddressSize(name string) int {
-	if dashed, ok := strings.CutPrefix(name, "ip-"); ok {
+	const prefixes wordList = " ip host ec2 "
+	if prefix, dashed, _ := strings.Cut(name, "-"); prefixes.has(prefix) {
 		if _, end := ipv4At(strings.ReplaceAll(dashed, "-", "."), 0); end > 0 && !strings.Contains(dashed[:end], ".") {
-			return len("ip-") + end
+			return len(prefix) + len("-") + end
 		}
 	}
 	return 0

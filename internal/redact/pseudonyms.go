@@ -67,7 +67,8 @@ func (p *Pseudonyms) Know(kind IdentifierKind, text string) {
 }
 
 func (p *Pseudonyms) know(kind IdentifierKind, text string) {
-	if len(text) >= minKnownSize && len(text) <= maxHostSize && alphanumeric.at(text, 0) && !commonNames.has(text) {
+	isPseudonym := p.issued[text].Pseudonym != ""
+	if len(text) >= minKnownSize && len(text) <= maxHostSize && alphanumeric.at(text, 0) && !commonNames.has(text) && !isPseudonym {
 		p.issue(kind, text, true)
 	}
 }

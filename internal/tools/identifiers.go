@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"kerf/internal/digest"
 	"kerf/internal/entry"
@@ -18,6 +19,9 @@ import (
 	"kerf/internal/store"
 	"kerf/internal/view"
 )
+
+// A node with fewer than one in rareShare entries may be a misread line.
+const rareShare = 100
 
 // proseArguments select nothing, so their pseudonyms stay.
 var proseArguments = []string{"answer", "instruction", "title", "log_text", "raw_text"}
@@ -94,10 +98,17 @@ func (t *Toolbox) learnNames(ctx context.Context, g *store.Generation) error {
 			return err
 		}
 		for _, node := range nodes.Groupings[0].Largest {
-			t.pseudonyms.Know(redact.Host, node.Keys[0])
+			if !isCaption(node.Keys[0]) || node.Entries >= nodes.Total.Entries/rareShare {
+				t.pseudonyms.Know(redact.Host, node.Keys[0])
+			}
 		}
 		return t.learnValues(g)
 	})
+}
+
+// isCaption recognises a word such as "Start-Date", which stands before a time where other logs have their host.
+func isCaption(node string) bool {
+	return strings.IndexFunc(node, unicode.IsUpper) == 0 && !strings.ContainsAny(node, "0123456789.")
 }
 
 // learnValues covers a template's values, which are shown without the label that stands before them.
