@@ -59,9 +59,9 @@ func hostAt(text string, i int) (IdentifierKind, int) {
 	if within := alphanumeric.at(text, i-2) && (text[i-1] == '.' || text[i-1] == '-'); !within {
 		size = domainSize(name)
 	}
-	switch rest := text[i+len(name):]; {
-	case size == len(name) && (strings.HasPrefix(rest, "(") && !digit.at(rest, 1) || strings.HasPrefix(rest, "_") && letter.at(rest, 1) && len(name) < 12):
-		size = 0 // a call, or part of a longer name in code
+	switch {
+	case size == len(name) && continuesAsCode(name, text[i+size:]):
+		size = 0
 	case size == 0 && isIntroduced(text, i, name):
 		size = len(name)
 	case size == 0:
@@ -71,6 +71,13 @@ func hostAt(text string, i int) (IdentifierKind, int) {
 		return "", 0
 	}
 	return Host, i + size
+}
+
+// continuesAsCode recognises threading.local() and request.local_port, but not acme.com_access.log.
+func continuesAsCode(name, rest string) bool {
+	const neverCode wordList = " com net org localdomain "
+	return (strings.HasPrefix(rest, "(") && !digit.at(rest, 1) || strings.HasPrefix(rest, "_")) &&
+		!neverCode.has(name[strings.LastIndexByte(name, '.')+1:])
 }
 
 func nameAt(text string, i int) string {

@@ -12,7 +12,7 @@ import (
 var identified = []string{
 	"connect to «host db-2.prod.acme.com»:5432 failed; retrying «host DC1.ACME.CORP».",
 	"GET https://«host billing»/v1 and amqp://guest:x@«host mq.acme.de»:5672, tcp://«host cache»:6379",
-	"/var/log/«host web1.acme.net».log.1 «host node3.localdomain»-2031.tar.gz",
+	"/var/log/«host web1.acme.net».log.1 «host node3.localdomain»-2031.tar.gz «host acme.com»_access.log",
 	`host=«host web-07» "hostname": "«host edge.acme.zone»" on «host ip-10-0-3-17»`,
 	"from «ip 10.0.3.17»:22, «ip 203.0.113.9»/24, ip-«ip 172.16.0.4» and «ip 198.51.100.7».443",
 	`peer\n«ip 10.0.3.17» to%3A«ip 10.0.3.18» ::ffff:«ip 10.0.3.19» db/«ip 203.0.113.9»:80`,
@@ -26,7 +26,7 @@ var identified = []string{
 
 var anonymous = []string{
 	"at org.apache.kafka.common.net.Selector.poll(Selector.java:481) java.net java.io.IOException okhttp3.internal.http",
-	"nova.compute.manager System.Net threading.local() net.ipv4.ip_forward logger.info",
+	"nova.compute.manager System.Net thread.local() request.local_port net.ipv4.ip_forward logger.info",
 	"main.py libc.so.6 /etc/rc.local README.md run.sh app.log.1 getty@tty1.service lodash@4.17.21",
 	"version 4.2.1.7 v1.2.3.4 Chrome/120.0.0.0 lib-4.2.1.7-3.el9 3.10.0-957.el7 1.3.6.1.4.1.9 300.1.2.3",
 	"localhost localhost.localdomain root@localhost 127.0.0.1 0.0.0.0 255.255.255.0 ::1 ff02::1 http://localhost:80",

@@ -57,8 +57,8 @@ func (p *Pseudonyms) Know(kind IdentifierKind, text string) {
 	text = strings.TrimSpace(text)
 	if found := Identifiers(text); len(found) == 1 && found[0].Text == text {
 		kind = found[0].Kind // A node may be named by its address.
-	} else if kind != Host && kind != Serial && kind != WWN || kind == Host && (!letter.any(text) || isAnyHost(text)) {
-		return // It is no address, or everybody's.
+	} else if kind == Host && (!letter.any(text) || isAnyHost(text)) || kind == Serial && !digit.any(text) {
+		return // It is everybody's, as 127.0.0.1 and "Not Specified" are.
 	}
 	p.know(kind, text)
 	if short, _, _ := strings.Cut(text, "."); kind == Host && letter.any(short) {

@@ -48,6 +48,7 @@ func (p *Pseudonyms) Pattern(text string, quote func(string) string) (pattern st
 		case Host, IPv6, Email:
 			edge = `(?:\b|_)`
 		}
+		p.know(id.Kind, id.Text) // The pattern parts it from its label.
 		start, end := plain.original(id.Start, id.end())
 		pattern += quote(text[done:start]) + "(?:" + edge + regexp.QuoteMeta(id.Text) + edge + ")"
 		done = end

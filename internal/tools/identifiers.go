@@ -102,6 +102,17 @@ func (t *Toolbox) learnNames(ctx context.Context, g *store.Generation) error {
 				t.pseudonyms.Know(redact.Host, node.Keys[0])
 			}
 		}
+		found, err := aside.inventory(ctx, open)
+		if err != nil {
+			return err
+		}
+		listed := found.Identifiers()
+		for _, name := range slices.Concat(listed.Hosts, listed.Addresses) {
+			t.pseudonyms.Know(redact.Host, name) // An address is told by its form.
+		}
+		for _, serial := range listed.Serials {
+			t.pseudonyms.Know(redact.Serial, strings.TrimPrefix(serial, "0x"))
+		}
 		return t.learnValues(g)
 	})
 }

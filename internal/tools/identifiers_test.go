@@ -28,6 +28,10 @@ func identifyingBundle() map[string]string {
 	syslog.WriteString("Mar  1 11:00:00 tarn1 mail[3]: warning: ops@quillon.com bounced at fd7e:12::9 via 3c:ec:ef:10:20:3a\n")
 	return map[string]string{
 		"var/log/syslog": syslog.String(), "var/log/app-tarn1.log": app.String(), "var/crash/tarn2.core": binaryFile,
+		// Only the inventory knows this host's name and this serial for what they are.
+		"hostname": "tarn9\n", "sos_commands/kernel/uname_-a": "Linux tarn9 5.14.0-70.el9.x86_64 #1 SMP x86_64 GNU/Linux\n",
+		"sos_commands/ata/smartctl_-a_.dev.sda": "Device Model:     KILN 4000\nSerial Number:    ZQ7M66W\n",
+		"var/log/notes.log":                     "2026-03-01 10:00:00 ERROR ZQ7M66W of tarn9 is slow\n",
 	}
 }
 
@@ -68,6 +72,9 @@ func TestNoToolShowsAnIdentifier(t *testing.T) {
 		"search_logs":     {"query": "db.quillon.com 9.4", "mode": "fuzzy", "limit": 2},
 		"nearby_events":   {"line": 240, "file": "syslog"},
 		"count_by":        {"group_by": "serial"},
+		"get_disk": {"disk": "sda"},
+		"search_defects": {"query": "tarn1 refused"},
+		"get_defect": {"key": "KILN-1"},
 		"get_evidence":    {"evidence_id": "E-2"},
 		"verify_answer":   {"answer": "tarn1 lost 172.29.4.1 [E-2]."},
 		"generate_report": {"answer": "tarn1 lost 172.29.4.1 [E-2]."},
