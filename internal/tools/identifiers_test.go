@@ -10,6 +10,8 @@ import (
 	"testing"
 
 	"kerf/internal/config"
+	"kerf/internal/pack"
+	"kerf/internal/pack/edit"
 )
 
 // telltale matches the identifiers of the bundle, and any part that gives one away.
@@ -63,6 +65,9 @@ func TestNoToolShowsAnIdentifier(t *testing.T) {
 	if digest := plain.ingest("default", identifyingBundle()); !telltale.MatchString(digest.Text.String()) {
 		t.Fatalf("there is nothing to hide in:\n%s", digest.Text)
 	}
+	editor := must(edit.Open(t.Context(), plain.box.settings.Home))
+	defer editor.Close()
+	must(editor.Put(t.Context(), pack.Defect{Key: "KILN-1", Summary: "tarn1 is refused", Description: "connect to db.quillon.com failed"}))
 	before := len(model.asked())
 	b := plain.redacting()
 	needs := map[string]arguments{
@@ -72,9 +77,10 @@ func TestNoToolShowsAnIdentifier(t *testing.T) {
 		"search_logs":     {"query": "db.quillon.com 9.4", "mode": "fuzzy", "limit": 2},
 		"nearby_events":   {"line": 240, "file": "syslog"},
 		"count_by":        {"group_by": "serial"},
-		"get_disk": {"disk": "sda"},
-		"search_defects": {"query": "tarn1 refused"},
-		"get_defect": {"key": "KILN-1"},
+		"get_finding":     {"id": "connection-refused"},
+		"get_disk":        {"disk": "sda"},
+		"search_defects":  {"query": "tarn1 refused"},
+		"get_defect":      {"key": "KILN-1"},
 		"get_evidence":    {"evidence_id": "E-2"},
 		"verify_answer":   {"answer": "tarn1 lost 172.29.4.1 [E-2]."},
 		"generate_report": {"answer": "tarn1 lost 172.29.4.1 [E-2]."},
