@@ -47,7 +47,7 @@ func NewPseudonyms(home string) *Pseudonyms {
 }
 
 // Know has an identifier replaced wherever it stands as a word, whatever its form, from now on.
-// A host's name is known without its domain too.
+// A host's name and its domain are known apart too.
 func (p *Pseudonyms) Know(kind IdentifierKind, text string) {
 	if p == nil {
 		return
@@ -61,8 +61,10 @@ func (p *Pseudonyms) Know(kind IdentifierKind, text string) {
 		return // It is everybody's, as 127.0.0.1 and "Not Specified" are.
 	}
 	p.know(kind, text)
-	if short, _, _ := strings.Cut(text, "."); kind == Host && letter.any(short) {
-		p.know(Host, short)
+	if short, domain, _ := strings.Cut(text, "."); kind == Host && letter.any(short) {
+		if p.know(Host, short); strings.Contains(domain, ".") && letter.any(domain) {
+			p.know(Host, domain)
+		}
 	}
 }
 
@@ -161,8 +163,12 @@ func (p *Pseudonyms) issuedAt(text string, i int) row {
 	return p.issued[text[i:end]]
 }
 
-// knownAt is the recognizer of the known identifiers.
+// knownAt is the recognizer of the known identifiers, and of the hosts in a known domain.
 func (p *Pseudonyms) knownAt(text string, i int) (IdentifierKind, int) {
+	name := nameAt(text, i)
+	if _, domain, _ := strings.Cut(name, "."); strings.Contains(domain, ".") && p.known[strings.ToLower(domain)] == Host {
+		return Host, i + len(name)
+	}
 	for _, size := range slices.Backward(p.knownSizes[strings.ToLower(runAt(alphanumeric, text, i, maxHostSize))]) {
 		if end := i + size; end <= len(text) && !alphanumeric.at(text, end) {
 			if kind := p.known[strings.ToLower(text[i:end])]; kind != "" {

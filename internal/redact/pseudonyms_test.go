@@ -28,6 +28,7 @@ func TestReplace(t *testing.T) {
 	p.Know(Serial, "ZC11ABCD")
 	for text, want := range map[string]string{
 		`NAS1 nas12 server logs/nas1_a.log ACME\nas1 nas1.acme.zone`: `HOST nas12 server logs/HOST_a.log ACME\HOST HOST`,
+		"search acme.zone for db.acme.zone, not time.zone":           "search HOST for HOST, not time.zone",
 		"disk zc11abcd at host=web-7 http://billing/":                "disk SERIAL at host=HOST http://HOST/",
 		`regexp '10\.0\.3\.17' "db\\.acme\\.com"`:                    `regexp 'IP' "HOST"`,
 		"10.«0.3».17 «to 10.0».3.17 10.0.«3.17:22» «10.0.3.17»":      "«IP» «to IP» «IP:22» «IP»",
