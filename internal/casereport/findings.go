@@ -114,9 +114,9 @@ func excerptOf(e findings.Example) string {
 	lines, trace := []string{e.Message}, slices.Collect(strings.Lines(strings.TrimSpace(e.Detail)))
 	switch {
 	case e.Match != "":
-		lines = append(lines, view.Ellipsis, e.Match)
+		lines = appendCause(lines, e.Match)
 	case len(trace) > traceLines:
-		lines = append(lines, view.Ellipsis, trace[len(trace)-1])
+		lines = appendCause(lines, trace[len(trace)-1])
 	default:
 		lines = append(lines, trace...)
 	}
@@ -124,6 +124,14 @@ func excerptOf(e findings.Example) string {
 		lines[i] = view.Clip(strings.TrimRight(line, "\n"), excerptLineBytes)
 	}
 	return strings.Join(lines, "\n")
+}
+
+// appendCause adds a line of the trace, unless the message already quotes it.
+func appendCause(lines []string, cause string) []string {
+	if strings.Contains(lines[0], strings.TrimSpace(cause)) {
+		return lines
+	}
+	return append(lines, view.Ellipsis, cause)
 }
 
 // SetOtherErrors keeps the most frequent errors that are not among the findings' templates.
@@ -173,7 +181,8 @@ func (w *writer) timeline() {
 	}
 	slices.SortStableFunc(timed, func(a, b Finding) int { return cmp.Compare(a.First, b.First) })
 	start := timed[0].First
-	scale := (100 - thinnest) / float64(max(w.Summary.Last-start, 1))
+	end := slices.MaxFunc(timed, func(a, b Finding) int { return cmp.Compare(a.Last, b.Last) }).Last
+	scale := (100 - thinnest) / float64(max(end-start, 1))
 	var rows []row
 	for i := range timed {
 		f := &timed[i]
@@ -186,11 +195,11 @@ func (w *writer) timeline() {
 	}
 	w.heading(2, "timeline", text("Timeline"))
 	w.paragraph(text("The findings in the order in which they first appear. Rotated logs may hide an earlier start, and order does not show cause."))
-	w.table([]string{"First", "Last", "Finding", "Episodes", "Up to the end of the logs"}, rows)
+	w.table([]string{"First", "Last", "Finding", "Episodes", "First to last"}, rows)
 }
 
 func (w *writer) knowledge() {
-	if !w.HasPack || len(w.Findings) == 0 {
+	if !w.HasPack || w.PackFailed || len(w.Findings) == 0 {
 		return
 	}
 	w.heading(2, "known", text("Likely known defects"))

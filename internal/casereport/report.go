@@ -29,6 +29,7 @@ type Report struct {
 	OtherErrors []OtherError `json:"other_errors,omitempty"`
 	MoreErrors  int          `json:"more_errors,omitempty"`
 	HasPack     bool         `json:"has_pack"`
+	PackFailed  bool         `json:"pack_failed,omitempty"`
 	// Hypothesis is a model's, and only there if it was asked for.
 	Hypothesis *semantic.Analysis `json:"hypothesis,omitempty"`
 	// Caveats are sentences on what went wrong, or was left out, while the report was made.

@@ -54,7 +54,7 @@ func isClusterFile(name string) bool {
 	if found {
 		return !strings.Contains(below, "/") // Deeper are the pods' logs.
 	}
-	return !strings.HasSuffix(name, ".log") && !strings.Contains(name, "/sys/") && matchesAny(clusterFiles, name)
+	return !strings.HasSuffix(name, ".log") && !strings.Contains(name, "sys/fs/") && matchesAny(clusterFiles, name)
 }
 
 func (inv *Inventory) readCluster(ctx context.Context, g *store.Generation, files []store.File) error {
@@ -63,10 +63,11 @@ func (inv *Inventory) readCluster(ctx context.Context, g *store.Generation, file
 		if !isClusterFile(file.Name) {
 			continue
 		}
-		out, err := readOutput(ctx, g, file)
+		outputs, err := readOutputs(ctx, g, file)
 		if err != nil {
 			return err
 		}
+		out := outputs[file.Name]
 		if file.Bytes > maxOutputBytes || inv.readObjects(out) != nil {
 			inv.Missing = append(inv.Missing, Missing{"all the pods and nodes in " + file.Name, "that file as whole, indented JSON of at most 256 MiB"})
 		}

@@ -46,7 +46,7 @@ var diskReaders = []reader{
 	reads("*lsblk*", readLsblk),
 	reads("*lsscsi*", readLsscsi),
 	reads("ls_*dev ls_*sys.block *by-id*", readLinks),
-	reads("*smartctl* smart[-_.]*", readSmartctl),
+	reads("*smartctl* smart[^a-z]*", readSmartctl),
 	reads("*sas[23]ircu*", readSASIRCU),
 	reads("*sg_ses* *sg-ses*", readSES),
 	reads("*enclosure*", func(h *Host, out output) {
@@ -125,7 +125,7 @@ var diskWants = []struct {
 	{Missing{"the serial number", "the output of smartctl -a or lsblk -O -P"}, func(d *Disk) bool { return !d.Serial.Known() && !d.virtual() }},
 	{Missing{"the SMART health", "the output of smartctl -a"}, func(d *Disk) bool { return !d.Health.Known() && !d.virtual() }},
 	{Missing{"the enclosure and slot", "the output of sas3ircu N display, or of sg_ses --join with lsscsi -t"}, func(d *Disk) bool { return !d.Slot.Known() && !d.virtual() }},
-	{Missing{"the hardware behind the virtual disk", "a bundle from the hypervisor"}, (*Disk).virtual},
+	{Missing{"the underlying hardware", "a bundle from the hypervisor"}, (*Disk).virtual},
 }
 
 // Missing lists what the bundle does not say of the disk.

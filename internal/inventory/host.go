@@ -62,17 +62,12 @@ func (h *Host) Facts() []Named {
 // systemReaders are in order of trust.
 var systemReaders = []reader{
 	reads("hostname hostname.txt hostname_-f", readHostname),
-	reads("uname uname[-_.]*", func(h *Host, out output) {
+	reads("uname uname[^a-z]*", func(h *Host, out output) {
 		h.Name.fill(out.find(unameHost))
 		h.Kernel.fill(out.find(unameRelease))
 	}),
 	reads("proc/version", func(h *Host, out output) { h.Kernel.fill(out.find(procVersion)) }),
-	reads("etc/os-release usr/lib/os-release etc/lsb-release lsb_release* hostnamectl*", readOS),
-	reads("os-release os-release.txt", func(h *Host, out output) {
-		if len(out) > 0 && !strings.Contains(out[0].File[len(h.Root):], "etc/") { // That would be a container's.
-			readOS(h, out)
-		}
-	}),
+	reads("etc/os-release usr/lib/os-release os-release.txt etc/lsb-release lsb_release* hostnamectl*", readOS),
 	reads("etc/redhat-release", func(h *Host, out output) { h.OS.fill(out.find(redHatRelease)) }),
 	reads("dmidecode*", readDMI),
 	reads("lscpu lscpu.txt", func(h *Host, out output) { h.CPUs.fill(out.find(cpuCount)) }),
@@ -97,8 +92,8 @@ var systemReaders = []reader{
 	}),
 	reads("ip_-o_addr ip_addr* ip_-d_address ip-addr*", readAddresses),
 	reads("systemctl_list-units* systemctl*failed*", readFailedUnits),
-	reads("dpkg_-l* dpkg-l* installed-debs installed-rpms rpm[-_]*qa* sh_-c_rpm_*", readPackages),
-	reads("df df[-_.]*", readDF),
+	reads("dpkg_-l* dpkg-l* installed-debs installed-rpms rpm[^a-z]*qa* sh_-c_rpm_*", readPackages),
+	reads("df df[^a-z]*", readDF),
 }
 
 var (

@@ -4,7 +4,6 @@ package inventory
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -12,9 +11,6 @@ import (
 	"kerf/internal/store"
 	"kerf/internal/view"
 )
-
-// cacheName carries a version, to be raised when a reader or a type changes.
-const cacheName = "inventory-v1.json"
 
 // An Inventory is empty for a case that holds only logs.
 type Inventory struct {
@@ -65,11 +61,8 @@ type Missing struct {
 	Needs string `json:"needs"`
 }
 
-// Read returns a generation's inventory, which it works out once and then keeps with the generation.
+// Read returns a generation's inventory.
 func Read(ctx context.Context, g *store.Generation) (*Inventory, error) {
-	if cached := new(Inventory); json.Unmarshal(g.Cached(cacheName), cached) == nil {
-		return cached, nil
-	}
 	files, err := g.Files()
 	if err != nil {
 		return nil, err
@@ -86,9 +79,6 @@ func Read(ctx context.Context, g *store.Generation) (*Inventory, error) {
 	}
 	if err := inv.readCluster(ctx, g, files); err != nil {
 		return nil, err
-	}
-	if text, err := json.Marshal(inv); err == nil {
-		_ = g.Cache(cacheName, text) // A full disk costs only the next call's time.
 	}
 	return inv, nil
 }

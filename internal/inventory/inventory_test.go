@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -23,14 +22,13 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func ingested(t *testing.T, dir string) *store.Generation {
+func read(t *testing.T, dir string) *Inventory {
 	draft := must(store.New(t.TempDir()).NewDraft())
 	t.Cleanup(func() { _ = draft.Close() })
 	plan := must(source.Resolve([]source.Input{{Path: dir}}, source.Options{}))
-	return must(ingest.Run(t.Context(), ingest.Job{Plan: plan, Formats: must(parse.LoadFormats("")), Workers: 1}, draft))
+	g := must(ingest.Run(t.Context(), ingest.Job{Plan: plan, Formats: must(parse.LoadFormats("")), Workers: 1}, draft))
+	return must(Read(t.Context(), g))
 }
-
-func read(t *testing.T, dir string) *Inventory { return must(Read(t.Context(), ingested(t, dir))) }
 
 func readFiles(t *testing.T, files map[string]string) *Inventory {
 	dir := t.TempDir()
@@ -67,8 +65,7 @@ func brief(disks []*Disk) string {
 }
 
 func TestHostsOfABundle(t *testing.T) {
-	g := ingested(t, "testdata/bundle")
-	inv := must(Read(t.Context(), g))
+	inv := read(t, "testdata/bundle")
 	want(t, len(inv.Hosts), "2")
 	h := inv.Hosts[0]
 	want(t, values(h.Name, h.OS, h.Kernel, h.Hardware, h.Memory, h.Available), "vault1|Kiln Linux 9.4|5.14.0-427.el9.x86_64|Potter Store 24|64.0 GiB|2.0 GiB")
@@ -91,10 +88,6 @@ func TestHostsOfABundle(t *testing.T) {
 	ids := inv.Identifiers()
 	want(t, [][]string{ids.Hosts, ids.Addresses}, "[[vault1 vault1.kiln.example vault2] [192.0.2.17]]")
 	want(t, slices.Contains(ids.Serials, "PT24X0917") && slices.Contains(ids.Serials, "ZK2C"), "true")
-
-	if cached := must(Read(t.Context(), g)); !reflect.DeepEqual(cached.Hosts[0].Disks, h.Disks) {
-		t.Error("the cached disks differ from those that were read")
-	}
 }
 
 func TestDisksAreJoined(t *testing.T) {

@@ -12,7 +12,7 @@ import (
 
 const keptKernelLines = 3
 
-var kernelLogNames = strings.Fields("dmesg* kern.log* kernel.log* messages messages[-.]* syslog syslog[-.]* journalctl journalctl.* " +
+var kernelLogNames = strings.Fields("dmesg* kern.log* kernel.log* messages messages[^a-z]* syslog syslog[^a-z]* journalctl journalctl.* " +
 	"journalctl_--no-pager journalctl*boot* journalctl*-k*")
 
 var (

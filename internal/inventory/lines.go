@@ -2,7 +2,9 @@ package inventory
 
 import (
 	"context"
+	"maps"
 	"regexp"
+	"slices"
 	"strings"
 
 	"kerf/internal/entry"
@@ -28,18 +30,35 @@ func (l line) setting() (key string, value Fact) {
 // An output is the lines of one stored file.
 type output []line
 
-func readOutput(ctx context.Context, g *store.Generation, file store.File) (out output, err error) {
-	if file.Entries == 0 || file.Bytes > maxOutputBytes {
-		return nil, nil
-	}
-	err = g.ScanFile(ctx, file, 1, func(e *entry.Entry) bool {
-		for i, text := range strings.Split(e.Text, "\n") {
-			// A clone lets go of the block that the text lies in.
-			out = append(out, line{Place{file.Name, e.Line + int64(i)}, strings.Clone(text)})
+// readOutputs reads each block once, since hundreds of small files share one.
+func readOutputs(ctx context.Context, g *store.Generation, files ...store.File) (map[string]output, error) {
+	outputs, blocks := map[string]output{}, map[int32]bool{}
+	for _, file := range files {
+		if file.Entries == 0 || file.Bytes > maxOutputBytes {
+			continue
 		}
-		return true
-	})
-	return out, err
+		outputs[file.Name] = nil
+		for number := file.FirstBlock; number <= file.LastBlock; number++ {
+			blocks[number] = true
+		}
+	}
+	for _, number := range slices.Sorted(maps.Keys(blocks)) {
+		err := g.ScanBlock(ctx, number, func(e *entry.Entry) bool {
+			if out, wanted := outputs[e.File]; wanted {
+				// A clone lets go of the block that the text lies in.
+				name := strings.Clone(e.File)
+				for i, text := range strings.Split(strings.Clone(e.Text), "\n") {
+					out = append(out, line{Place{name, e.Line + int64(i)}, text})
+				}
+				outputs[name] = out
+			}
+			return true
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	return outputs, nil
 }
 
 // find returns the pattern's first group, from the first line that it matches.

@@ -35,20 +35,25 @@ func (t *tree) relative(file store.File) string {
 }
 
 func matchesAny(globs []string, name string) bool {
+	base := path.Base(name)
 	return slices.ContainsFunc(globs, func(glob string) bool {
-		subject := name
-		if !strings.Contains(glob, "/") {
-			subject = path.Base(name)
+		subject := base
+		if strings.Contains(glob, "/") {
+			subject = name
 		}
-		matched, _ := path.Match(glob, subject) // The globs are constants.
+		matched, err := path.Match(glob, subject)
+		if err != nil {
+			panic(err) // The globs are constants.
+		}
 		return matched
 	})
 }
 
-// mayBeOutput rules out the folders whose files are named after programs but are not their output.
+// systemFolder holds files that may be named after programs, but are not their output.
+var systemFolder = regexp.MustCompile(`^(?:sys|lib|run|boot|var/lib|usr/\w+|etc/[^/]+)/`)
+
 func mayBeOutput(name string) bool {
-	top, _, _ := strings.Cut(name, "/")
-	return !slices.Contains([]string{"sys", "lib", "run", "boot"}, top)
+	return name == "usr/lib/os-release" || !systemFolder.MatchString(name)
 }
 
 // rootMarks are the files by which a copy of a host's file system is known without sos_commands.
@@ -127,27 +132,30 @@ func looseRoots(files []store.File, roots map[string]bool) (found []string) {
 // readHost returns nil for a tree that says nothing of a host.
 func (t *tree) readHost(ctx context.Context, g *store.Generation) (*Host, error) {
 	h := &Host{Root: t.root, logged: map[string]bool{}}
-	var outputs, kernelLogs []store.File
-	var names []string
+	readers := slices.Concat(systemReaders, diskReaders)
+	var kernelLogs []store.File
+	byReader := make([][]store.File, len(readers))
 	for _, file := range t.files {
 		name := t.relative(file)
-		h.noteLog(name)
-		if matchesAny(kernelLogNames, name) && mayBeOutput(name) && !strings.HasPrefix(name, "etc/") {
+		if h.noteLog(name); !mayBeOutput(name) {
+			continue
+		}
+		if matchesAny(kernelLogNames, name) {
 			kernelLogs = append(kernelLogs, file)
-		} else if mayBeOutput(name) {
-			outputs, names = append(outputs, file), append(names, name)
+		}
+		for i, r := range readers {
+			if matchesAny(r.globs, name) {
+				byReader[i] = append(byReader[i], file)
+			}
 		}
 	}
-	for _, r := range slices.Concat(systemReaders, diskReaders) {
-		for i, file := range outputs {
-			if !matchesAny(r.globs, names[i]) {
-				continue
-			}
-			out, err := readOutput(ctx, g, file)
-			if err != nil {
-				return nil, err
-			}
-			r.read(h, out)
+	outputs, err := readOutputs(ctx, g, slices.Concat(byReader...)...)
+	if err != nil {
+		return nil, err
+	}
+	for i, r := range readers {
+		for _, file := range byReader[i] {
+			r.read(h, outputs[file.Name])
 		}
 	}
 	for _, file := range t.files {

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"kerf/internal/casereport"
-	"kerf/internal/findings"
 	"kerf/internal/store"
 	"kerf/internal/view"
 )
@@ -62,7 +61,7 @@ func runCaseReport(ctx context.Context, c *call, args caseReportArgs) (*CaseRepo
 
 	// Neither the pack nor a model can cost the rest of the report.
 	if err := c.addKnowledge(ctx, r.Findings); err != nil {
-		r.HasPack = false
+		r.PackFailed = true
 		c.note("The knowledge pack could not be searched: %v.", err)
 	}
 	if args.Summary {
@@ -74,7 +73,7 @@ func runCaseReport(ctx context.Context, c *call, args caseReportArgs) (*CaseRepo
 
 func (c *call) addKnowledge(ctx context.Context, found []casereport.Finding) error {
 	for i := range found {
-		known, err := c.knowledgeFor(ctx, found[i].Rule, findingText(&found[i].Finding), knownPerFinding)
+		known, err := c.knowledgeFor(ctx, found[i].Rule, found[i].Examples[0].Text(), knownPerFinding)
 		if err != nil {
 			return err
 		}
@@ -83,14 +82,6 @@ func (c *call) addKnowledge(ctx context.Context, found []casereport.Finding) err
 		}
 	}
 	return nil
-}
-
-func findingText(f *findings.Finding) string {
-	var texts []string
-	for _, e := range f.Examples {
-		texts = append(texts, e.Text())
-	}
-	return strings.Join(texts, "\n")
 }
 
 // commonFolder ends in a slash, unless it is empty. The files are in order of name.

@@ -1,0 +1,62 @@
+package tools
+
+import (
+	"os"
+	"strings"
+	"testing"
+
+	"kerf/internal/pack"
+	"kerf/internal/pack/edit"
+)
+
+const (
+	bundleFixture = "../inventory/testdata/bundle"
+	oomLine       = "Out of memory: Killed process 4411 (glazed) total-vm:9000kB, anon-rss:8000kB"
+)
+
+func TestGetDisk(t *testing.T) {
+	b := newBench(t)
+	b.call("log_ingest", arguments{"file_path": bundleFixture})
+	b.wantText(b.call("get_disk", nil), "10 disks, 5 with a problem", `get_disk {"disk":"sdc"}`)
+	b.wantText(b.call("get_disk", arguments{"disk": "sdc"}), "sdc on vault1", "sdc on vault2")
+	b.wantText(b.call("get_disk", arguments{"disk": "sdc", "host": "vault3"}), "No match among 10 disks")
+	b.wantText(b.call("get_disk", arguments{"disk": "sdd"}), "Unknown: the enclosure and slot; needs")
+	reply := b.call("get_disk", arguments{"disk": "slot 7"})
+	b.wantText(reply, "Serial: ZK1C00000000C", "smartctl_-a_.dev.sdc:8", "3 kernel error lines", "critical medium error")
+	b.wantSameReplay(reply)
+
+	b.call("log_ingest", arguments{"log_text": kilnLog})
+	b.wantText(b.call("get_disk", nil), "names no disk")
+}
+
+func TestTheReportSaysWhatTheBundleDoesAndDoesNot(t *testing.T) {
+	b := newBench(t)
+	b.call("log_ingest", arguments{"file_path": bundleFixture, "year": 2026})
+	b.wantText(b.call("case_report", nil),
+		"`sdc` on vault1, serial ZK1C00000000C, enclosure 2, slot 7: SMART Health Status", "`/` on vault1 had used 96% of its space",
+		"| Kernel | 5.14.0-427.el9.x86\\_64 | `vault1/sos_commands/kernel/uname_-a:1` |", "the cone fell over", "## Timeline",
+		"**The operating system on vault2.** That needs etc/os-release.", "They were read as UTC", "There is no knowledge pack")
+}
+
+func TestTheReportIsMaskedAndOutlivesItsPack(t *testing.T) {
+	b := newBench(t)
+	b.ingest("default", map[string]string{
+		"kern.log": "2026-03-01 10:00:00 kiln kernel: " + oomLine + "\n", "core.bin": binaryFile,
+		"app.log": "2026-03-01 10:00:05 ERROR the cone fell over with password=tenmoku-1280\n",
+	})
+	editor := must(edit.Open(t.Context(), b.box.settings.Home))
+	must(editor.Put(t.Context(), pack.Defect{Key: "KILN-7", Summary: "glazed leaks memory", Description: oomLine}))
+	if err := editor.Close(); err != nil {
+		t.Fatal(err)
+	}
+	reply := b.call("case_report", nil)
+	b.wantText(reply, "the cone fell over", "## Likely known defects", "`KILN-7` **glazed leaks memory**", "| binary | 1 | `core.bin` |")
+	if page := must(reply.Envelope.Result.(*CaseReport).HTML("")); strings.Contains(page+reply.Text.String()+asJSON(reply), "tenmoku") {
+		t.Error("the report holds the password")
+	}
+
+	if err := os.WriteFile(pack.Path(b.box.settings.Home), []byte(kilnLog), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	b.wantText(b.call("case_report", nil), "Killed process 4411", "The knowledge pack could not be searched")
+}
