@@ -60,3 +60,25 @@ func TestTheReportIsMaskedAndOutlivesItsPack(t *testing.T) {
 	}
 	b.wantText(b.call("case_report", nil), "Killed process 4411", "The knowledge pack could not be searched")
 }
+
+func TestAReportsHypothesisIsAskedForCachedAndDispensable(t *testing.T) {
+	b, model := newModelBench(t)
+	b.call("log_ingest", arguments{"log_text": kilnLog, "enable_semantic": false})
+	if reply := b.call("case_report", nil); len(model.asked()) > 0 || strings.Contains(reply.Text.String(), "hypothesis") {
+		t.Error("the model was run unasked")
+	}
+	b.call("case_report", arguments{"summary": true})
+	reply := b.call("case_report", arguments{"summary": true})
+	b.wantText(reply, "**This is not evidence.**", "It broke", "was not given:** 4242")
+	if len(model.asked()) != 1 {
+		t.Errorf("the model was run %d times", len(model.asked()))
+	}
+	claim := arguments{"answer": "It broke 4242 times [" + reply.Envelope.EvidenceID + "]."}
+	if b.call("verify_answer", claim).Envelope.Result.(*AnswerCheck).OK {
+		t.Error("the model's number counts as evidence")
+	}
+
+	b.call("log_ingest", arguments{"log_text": kilnLog + kilnLog, "enable_semantic": false})
+	model.Close()
+	b.wantText(b.call("case_report", arguments{"summary": true}), "probe 3 is silent", "- No analysis: ")
+}
