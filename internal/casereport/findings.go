@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"time"
 
 	"kerf/internal/entry"
 	"kerf/internal/findings"
@@ -41,26 +42,9 @@ func (w *writer) findings() {
 		f := &w.Findings[i]
 		w.heading(3, f.ID, badge(f.Severity), text(" "+f.Title))
 		w.paragraph(extent(f)...)
+		w.list(w.particulars(f))
+		w.examples(f)
 		var items [][]span
-		for _, tally := range []struct {
-			name   string
-			counts []entry.ValueCount
-		}{{"Files", f.Files}, {"Nodes", f.Nodes}, {"Names", f.Values}} {
-			if len(tally.counts) > 1 || len(tally.counts) == 1 && tally.name == "Names" {
-				items = append(items, append([]span{strong(tally.name + ": ")}, w.tally(tally.counts)...))
-			}
-		}
-		if len(f.Why) > 0 {
-			items = append(items, []span{strong("Severity: "), text(strings.Join(f.Why, "; "))})
-		}
-		for _, known := range f.Known {
-			items = append(items, []span{strong("Known: "), code(known.Key), text(" " + known.Summary)})
-		}
-		w.list(items)
-		for _, example := range f.Examples[:min(len(f.Examples), shownExamples)] {
-			w.excerpt([]span{w.place(example.File, example.Line), text(", "), when(example.Time)}, excerptOf(example))
-		}
-		items = nil
 		for _, next := range f.Next {
 			items = append(items, withCommands(next))
 		}
@@ -69,6 +53,56 @@ func (w *writer) findings() {
 			w.list(items)
 		}
 	}
+}
+
+func (w *writer) particulars(f *Finding) (items [][]span) {
+	add := func(name string, spans ...span) { items = append(items, append([]span{strong(name + ": ")}, spans...)) }
+	if days, old := w.age(f); old {
+		add("Age", textf("%s, so it may be long over", view.Count(days, "day")))
+	}
+	for _, h := range w.Inventory.Hosts {
+		for _, d := range h.Disks {
+			if d.Serial.Known() && len(d.KernelErrors) > 0 && strings.HasPrefix(f.File, h.Root) && d.Matches(f.Subject) {
+				add("Disk", code(d.Title()), text(identity(d)+" ("), w.source(d.Serial.Place), text(")"))
+			}
+		}
+	}
+	if len(f.Files) > 1 {
+		add("Files", w.tally(f.Files)...)
+	}
+	if len(f.Nodes) > 1 && len(w.Inventory.Hosts) != 1 {
+		add("Nodes", w.tally(f.Nodes)...)
+	}
+	if len(f.Values) > 0 {
+		add("Names", w.tally(f.Values)...)
+	}
+	if len(f.Why) > 1 { // A lone reason is the rule's own severity.
+		add("Severity", text(strings.Join(f.Why, "; ")))
+	}
+	for _, known := range f.Known {
+		add("Known", code(known.Key), text(" "+known.Summary))
+	}
+	return items
+}
+
+// examples skips those that are the same line in another file, or its neighbours in one trace.
+func (w *writer) examples(f *Finding) {
+	var shown []entry.Time
+	for _, e := range f.Examples {
+		second := e.Time / entry.Time(time.Second/time.Microsecond)
+		if len(shown) < shownExamples && (e.Time == entry.NoTime || !slices.Contains(shown, second)) {
+			shown = append(shown, second)
+			w.excerpt(append(w.caption(e.Example), text(", "), when(e.Time)), excerptOf(e))
+		}
+	}
+}
+
+func (w *writer) caption(e entry.Example) []span {
+	caption := []span{w.place(e.File, e.Line)}
+	if from := cmp.Or(e.Component, e.Service); from != "" {
+		caption = append(caption, text(", from "), code(from))
+	}
+	return caption
 }
 
 func extent(f *Finding) []span {
@@ -126,9 +160,9 @@ func excerptOf(e findings.Example) string {
 	return strings.Join(lines, "\n")
 }
 
-// appendCause adds a line of the trace, unless the message already quotes it.
+// appendCause adds a line of the trace, unless it or the message quotes the other.
 func appendCause(lines []string, cause string) []string {
-	if strings.Contains(lines[0], strings.TrimSpace(cause)) {
+	if strings.Contains(lines[0], strings.TrimSpace(cause)) || strings.Contains(cause, lines[0]) {
 		return lines
 	}
 	return append(lines, view.Ellipsis, cause)
@@ -161,7 +195,7 @@ func (w *writer) otherErrors() {
 	w.heading(2, "other-errors", text("Other errors"))
 	w.paragraph(text("The most frequent errors besides those shown above. No rule has judged them, and some may follow from a finding."))
 	for _, other := range w.OtherErrors {
-		caption := []span{w.place(other.Example.File, other.Example.Line), text(", " + view.Count(other.Count, "entry"))}
+		caption := append(w.caption(other.Example), text(", "+view.Count(other.Count, "entry")))
 		if other.First != entry.NoTime {
 			caption = append(caption, text(", "+view.Period(other.Period)))
 		}
@@ -180,7 +214,9 @@ func (w *writer) timeline() {
 		return
 	}
 	slices.SortStableFunc(timed, func(a, b Finding) int { return cmp.Compare(a.First, b.First) })
-	start := timed[0].First
+	// Old findings get no bar, or they would squeeze the others into a corner.
+	recent := max(slices.IndexFunc(timed, func(f Finding) bool { _, old := w.age(&f); return !old }), 0)
+	start := timed[recent].First
 	end := slices.MaxFunc(timed, func(a, b Finding) int { return cmp.Compare(a.Last, b.Last) }).Last
 	scale := (100 - thinnest) / float64(max(end-start, 1))
 	var rows []row
@@ -190,7 +226,10 @@ func (w *writer) timeline() {
 		if f.Last > f.First {
 			last = []span{lastSeen(f)}
 		}
-		drawn := span{Style: bar, Text: f.Severity.String(), Start: float64(f.First-start) * scale, Width: float64(f.Last-f.First)*scale + thinnest}
+		drawn := span{Style: bar, Text: f.Severity.String()}
+		if i >= recent {
+			drawn.Start, drawn.Width = float64(f.First-start)*scale, float64(f.Last-f.First)*scale+thinnest
+		}
 		rows = append(rows, row{{when(f.First)}, last, {link(f.ID, f.Title)}, {text(view.Number(f.Episodes))}, {drawn}})
 	}
 	w.heading(2, "timeline", text("Timeline"))

@@ -52,7 +52,7 @@ var (
 	// unsafeInCode could end a code span or a cell, or be live where a renderer thinks that one has ended.
 	unsafeInCode = regexp.MustCompile("[`|<]|\\]\\(|\\\\$")
 	// autolink is what renderers make a link of unasked.
-	autolink = regexp.MustCompile(`(?i)://|\bwww\.|@`)
+	autolink = regexp.MustCompile(`(?i)://|\bwww\.`)
 )
 
 func inline(spans []span) string {

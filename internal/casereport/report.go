@@ -124,16 +124,36 @@ func (w *writer) overview() {
 	} else {
 		w.paragraph(textf("%s: %s.", view.Count(len(w.Findings), "finding"), strings.Join(counts, ", ")))
 	}
-	var rows []row
-	for i := range w.Findings {
-		f := &w.Findings[i]
-		rows = append(rows, row{{badge(f.Severity)}, {link(f.ID, f.Title)}, {text(atLeast(f) + view.Number(f.Count))}, {lastSeen(f)}, {w.place(f.File, f.Line)}})
+	if boot := w.lastBoot(); boot == entry.NoTime {
+		w.findingsTable(nil, func(*Finding) bool { return true })
+	} else {
+		over := func(f *Finding) bool { return f.Last != entry.NoTime && f.Last < boot }
+		w.findingsTable([]span{strong("Seen since the last boot"), text(", at "), when(boot), text(":")}, func(f *Finding) bool { return !over(f) })
+		w.findingsTable([]span{strong("Seen only before that boot"), text(":")}, over)
 	}
-	w.table([]string{"Severity", "Finding", "Entries", "Last seen", "Where"}, rows)
 	if states := w.troubledStates(); len(states) > 0 {
 		w.paragraph(text("When the bundle was collected:"))
 		w.list(states)
 	}
+}
+
+func (w *writer) findingsTable(caption []span, wanted func(*Finding) bool) {
+	var rows []row
+	for i := range w.Findings {
+		f := &w.Findings[i]
+		if !wanted(f) {
+			continue
+		}
+		title := []span{link(f.ID, f.Title)}
+		if days, old := w.age(f); old {
+			title = append(title, textf(" (%s old)", view.Count(days, "day")))
+		}
+		rows = append(rows, row{{badge(f.Severity)}, title, {text(atLeast(f) + view.Number(f.Count))}, {lastSeen(f)}, {w.place(f.File, f.Line)}})
+	}
+	if len(rows) > 0 && caption != nil {
+		w.paragraph(caption...)
+	}
+	w.table([]string{"Severity", "Finding", "Entries", "Last seen", "Where"}, rows)
 }
 
 func (w *writer) hypothesis() {

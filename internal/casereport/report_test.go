@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	"kerf/internal/entry"
 	"kerf/internal/findings"
@@ -69,5 +70,21 @@ func TestTextAddsNoMarkdown(t *testing.T) {
 func TestAHypothesisIsLabelled(t *testing.T) {
 	if written := reportOf("plain").Markdown(""); !strings.Contains(written, "## A model's hypothesis\n\n**This is not evidence.**") {
 		t.Errorf("no label in:\n%s", written)
+	}
+}
+
+func TestOldFindingsAreToldFromThoseSinceTheBoot(t *testing.T) {
+	seen := func(rule string, month time.Month, day int) Finding {
+		at := entry.TimeOf(time.Date(2026, month, day, 8, 0, 0, 0, time.UTC))
+		return Finding{Finding: findings.Finding{Rule: rule, Title: rule, Severity: findings.High, Period: entry.Period{First: at, Last: at}}}
+	}
+	r := &Report{
+		Findings:  []Finding{seen("stale", time.January, 13), seen("fresh", time.March, 14), seen(rebootRule, time.March, 12)},
+		Inventory: &inventory.Inventory{Hosts: []*inventory.Host{{Collected: inventory.Fact{Value: "Sat Mar 14 10:00:00 UTC 2026"}}}},
+	}
+	r.Summary.Period = seen("", time.April, 1).Period
+	order := regexp.MustCompile(`(?s)since the last boot.*\| fresh \|.*only before.*\| stale \(60 days old\) \|.*later than the bundle`)
+	if written := r.Markdown(""); !order.MatchString(written) {
+		t.Errorf("got:\n%s", written)
 	}
 }

@@ -1,8 +1,10 @@
 package casereport
 
 import (
+	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"kerf/internal/entry"
 	"kerf/internal/inventory"
@@ -41,6 +43,13 @@ func (w *writer) undetermined() {
 			years = append(years, strconv.Itoa(year))
 		}
 		add("The year of times that have none", w.assumed(strings.Join(years, " or "), "--year", "date", func(h *inventory.Host) inventory.Fact { return h.Collected })...)
+	}
+	if at, known := w.collected(); known && w.Summary.Last != entry.NoTime && w.Summary.Last.UTC().Sub(at) > day {
+		add("Why some entries are later than the bundle", text("It was collected on "+at.Format(time.DateOnly)+", but the logs run to "),
+			when(w.Summary.Last), text(". A clock or an assumed year is wrong, or files were added."))
+	}
+	if slices.ContainsFunc(w.Findings, func(f Finding) bool { return len(f.Files) > 1 }) {
+		add("How many entries are copies", text("A line that is in several files, as in both the journal and syslog, counts in each. Findings give their counts by file."))
 	}
 	if !w.HasPack {
 		add("Whether these are known defects", text("There is no knowledge pack; "), code("kerf pack import"), text(" makes one."))

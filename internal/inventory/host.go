@@ -83,7 +83,8 @@ var systemReaders = []reader{
 		}
 	}),
 	reads("uptime uptime.txt", func(h *Host, out output) {
-		h.Uptime.fill(out.find(upFor))
+		up := out.find(upFor)
+		h.Uptime.fill(Fact{hoursAndMinutes.ReplaceAllString(up.Value, "$1 h $2 min"), up.Place})
 		h.Load.fill(out.find(loadAverage))
 	}),
 	reads("date date.txt timedatectl*", func(h *Host, out output) {
@@ -116,6 +117,8 @@ var (
 	inetAddress   = regexp.MustCompile(`\binet6? ([0-9a-f.:]+)`)
 	interfaceName = regexp.MustCompile(`^\d+: ([^\s:@]+)`)
 	failedUnit    = regexp.MustCompile(`^\W*(\S+\.[a-z]+)\s+\S+\s+failed\s`)
+
+	hoursAndMinutes = regexp.MustCompile(`(\d+):(\d\d)$`)
 	// placeholder is what firmware and programs print for a value that they do not have.
 	placeholder = regexp.MustCompile(`(?i)^(?:not |to be filled|default string|system (?:serial|product|manuf)|\[no |(?:none|unknown|n/a|-|0x0+|0+|0?123456789)$)`)
 )

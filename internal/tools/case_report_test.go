@@ -35,6 +35,7 @@ func TestTheReportSaysWhatTheBundleDoesAndDoesNot(t *testing.T) {
 	b.wantText(b.call("case_report", nil),
 		"`sdc` on vault1, serial ZK1C00000000C, enclosure 2, slot 7: SMART Health Status", "`/` on vault1 had used 96% of its space",
 		"| Kernel | 5.14.0-427.el9.x86\\_64 | `vault1/sos_commands/kernel/uname_-a:1` |", "the cone fell over", "## Timeline",
+		"**Disk:** `sdc`, serial ZK1C00000000C, enclosure 2, slot 7",
 		"**The operating system on vault2.** That needs etc/os-release.", "They were read as UTC", "There is no knowledge pack")
 }
 
