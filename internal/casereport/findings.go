@@ -247,7 +247,7 @@ func (w *writer) knowledge() {
 		f := &w.Findings[i]
 		var items [][]span
 		for _, k := range f.Known {
-			items = append(items, []span{code(k.Key), text(" "), strong(k.Summary), textf(" (%s). Why: %s. %s", k.Facts, strings.TrimSuffix(k.Reason, "."), k.Advice)})
+			items = append(items, []span{code(k.Key), text(" "), strong(k.Summary), textf(" (%s). Why: %s%s", k.Facts, k.Reason, strings.TrimRight(". "+k.Advice, " "))})
 		}
 		if len(items) > 0 {
 			matched++

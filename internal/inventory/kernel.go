@@ -4,6 +4,7 @@ import (
 	"context"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 
 	"kerf/internal/entry"
@@ -68,10 +69,8 @@ func (h *Host) withAlias(name string) *Disk {
 func (h *Host) diskNamedIn(l line) *Disk {
 	if m := kernelDevice.FindStringSubmatch(l.text); m != nil {
 		account := onDevice(l, m[1]+m[2])
-		for i := len(h.Disks) - 1; i >= 0; i-- { // Where two drives claim the name, the last is an account of the name alone.
-			if d := h.Disks[i]; account.is(d) && !d.WWN.Known() {
-				return d
-			}
+		if slices.ContainsFunc(h.Disks, account.is) {
+			return h.only(account.is)
 		}
 		return h.addDisk(account)
 	}

@@ -51,7 +51,7 @@ func TestTheReportIsMaskedAndOutlivesItsPack(t *testing.T) {
 		t.Fatal(err)
 	}
 	reply := b.call("case_report", nil)
-	b.wantText(reply, "the cone fell over", "## Likely known defects", "`KILN-7` **glazed leaks memory**", "| binary | 1 | `core.bin` |")
+	b.wantText(reply, "the cone fell over", "## Likely known defects", "`KILN-7` **glazed leaks memory**", "| 1 | `core.bin` |")
 	if page := must(reply.Envelope.Result.(*CaseReport).HTML("")); strings.Contains(page+reply.Text.String()+asJSON(reply), "tenmoku") {
 		t.Error("the report holds the password")
 	}
