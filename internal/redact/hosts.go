@@ -124,8 +124,9 @@ func isIntroduced(text string, i int, name string) bool {
 	}
 	earlier, label, assigned := labelBefore(text, i)
 	labelled := hostLabels.has(label) || strings.EqualFold(label, "name") && strings.EqualFold(earlier, "host")
-	// Without a digit or a dot it may be a word, as in "unknown host: try again".
-	return assigned && labelled && letter.at(name, 0) && (digit.any(name) || strings.Contains(name, ".")) && !strings.HasPrefix(rest, "_")
+	// Without a digit or a dot it may be a word, as in "unknown host: try again". No last part is a number, as in osd.0.
+	isName := letter.at(name, 0) && letter.at(name, strings.LastIndexByte(name, '.')+1) && strings.ContainsAny(name, digitBytes+".")
+	return assigned && labelled && isName && !strings.HasPrefix(rest, "_")
 }
 
 // dashedAddressSize recognises the names that clouds make of addresses, such as ip-10-0-3-17.

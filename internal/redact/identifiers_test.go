@@ -33,7 +33,7 @@ var anonymous = []string{
 	"12:30:45 2031:10:02:03 Face::add 0000:00:1f.2 31-12-25-10-11-12 00:00:00:00:00:00",
 	"MD5:1f:2e:3d:4c:5b:6a:79:88:97:a6:b5:c4:d3:e2:f1:00 0xffff8800a1b2c3d4",
 	"github.com/acme/tool app.kubernetes.io/name evidence://E-12",
-	"serial console; Serial Number: Not Specified; unknown host: try again; serial8250",
+	"serial console; Serial Number: Not Specified; unknown host: try again; not on its host: osd.0; serial8250",
 }
 
 var identifierMark = regexp.MustCompile(`«(\w+) ([^»]*)»`)
