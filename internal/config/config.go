@@ -52,6 +52,8 @@ type Settings struct {
 	// Ownership is the file that maps components, services and paths to teams.
 	Ownership string `yaml:"ownership"`
 	Model     Model  `yaml:",inline"`
+	// SuggestDefects lets a model propose search terms when nothing in the pack is a likely match.
+	SuggestDefects bool `yaml:"suggest_defects"`
 	// Dir is the config folder, which holds config.yaml and formats/.
 	Dir string `yaml:"-"`
 }

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"math"
 	"slices"
+	"strings"
 )
 
 // kindWeights say what a clue of each kind is worth, before its rarity. docs/benchmarks.md says
@@ -45,8 +47,8 @@ type probe struct {
 	worth float64
 }
 
-// Search returns the records that best match text, which is log lines, a trace or plain words.
-// The best is first.
+// Search returns the records that best match text, which is log lines, a trace or plain words,
+// or a key. The best is first.
 func (p *Pack) Search(ctx context.Context, text string, limit int) ([]Match, error) {
 	said := read(text)
 	probes := probesFor(said.sightings)
@@ -58,6 +60,11 @@ func (p *Pack) Search(ctx context.Context, text string, limit int) ([]Match, err
 		return nil, err
 	}
 	var matches []Match
+	if named, err := p.Get(ctx, strings.TrimSpace(text)); err == nil {
+		matches = append(matches, Match{Record: named, Likely: true, Reason: "has this key"})
+	} else if !errors.Is(err, ErrNotFound) {
+		return nil, err
+	}
 	for _, c := range candidates {
 		if shared := sharedWith(probes, c.id); len(matches) < limit && shared.worthShowing() {
 			matches = append(matches, Match{Record: c.record, Likely: shared.likely(), Reason: shared.reason()})

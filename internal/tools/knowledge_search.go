@@ -48,6 +48,9 @@ func runSearchDefects(ctx context.Context, c *call, args searchDefectsArgs) (*de
 	defer p.Close()
 	limit := c.bounded("limit", args.Limit, usualMatches, mostMatches)
 	matches, err := matchesFor(ctx, p, "", args.Query, limit)
+	if err == nil && c.settings.SuggestDefects && !anyLikely(matches) {
+		matches, err = c.addSuggested(ctx, p, args.Query, matches)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -55,13 +58,17 @@ func runSearchDefects(ctx context.Context, c *call, args searchDefectsArgs) (*de
 	return &defectMatches{matches}, nil
 }
 
+func anyLikely(matches []knownMatch) bool {
+	return slices.ContainsFunc(matches, func(m knownMatch) bool { return m.Likely })
+}
+
 func (r *defectMatches) render(c *call) *view.Doc {
 	doc := &view.Doc{}
 	if len(r.Matches) == 0 {
 		return doc.Linef(view.Plain, "Nothing in the pack matches.")
 	}
-	if !slices.ContainsFunc(r.Matches, func(m knownMatch) bool { return m.Likely }) {
-		doc.Linef(view.Warning, "No likely match: none shares a rare line or trace and much of the rest. The closest:")
+	if !anyLikely(r.Matches) {
+		doc.Linef(view.Warning, "No likely match by error line or trace. The closest:")
 	}
 	for _, match := range r.Matches {
 		match.write(doc)
