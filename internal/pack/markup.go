@@ -23,7 +23,8 @@ func unwrap(line string) string {
 	if strings.Contains(line, "{") {
 		line = jiraTag.ReplaceAllString(line, "")
 	}
-	for line = strings.TrimRight(line, " \t\r\n"); ; {
+	for {
+		line = strings.TrimRight(line, " \t\r\n")
 		switch text := strings.TrimLeft(line, " \t"); {
 		case strings.HasPrefix(text, ">"):
 			line = strings.TrimPrefix(text[1:], " ")

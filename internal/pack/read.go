@@ -66,11 +66,15 @@ func read(text string) reading {
 	r := reader{places: make(map[clue]int, len(text)/16)}
 	for whole := range strings.Lines(text) {
 		for _, line := range splitFrames(unwrap(whole)) {
-			if strings.HasPrefix(strings.TrimLeft(line, " \t"), "at ") {
+			bare := strings.TrimLeft(line, " \t")
+			if strings.HasPrefix(bare, "at ") {
 				r.readLine(line, parse.Paste{})
 				continue
 			}
-			paste := headers.Read(line)
+			paste := headers.Read(bare)
+			if !paste.Headed && len(paste.Lines) > 0 {
+				paste.Lines[0] = line[:len(line)-len(bare)] + paste.Lines[0] // traces go by indent
+			}
 			r.logged = max(r.logged, paste.Time)
 			for _, message := range paste.Lines {
 				r.readLine(message, paste)
@@ -144,6 +148,10 @@ func (r *reader) readMessage(message string, weight float64, printed bool) {
 			r.addLine(message[start:max(start, strings.LastIndexByte(message[:at], ' '))], weight, printed)
 			start = end
 		}
+	}
+	if start > 0 && countWords(message[start:]) == 1 {
+		// One word says little without its type.
+		r.addLine(r.exception+message[start:], weight, printed)
 	}
 	r.addLine(message[start:], weight, printed)
 	previous := ""

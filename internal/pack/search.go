@@ -8,6 +8,8 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"kerf/internal/entry"
 )
 
 // kindWeights say what a clue of each kind is worth, before its rarity. docs/benchmarks.md says
@@ -22,9 +24,12 @@ const (
 	titleWeight = 0.6
 	// maxProbes bounds the work on a long text.
 	maxProbes = 300
-	// A term that one record in commonShare has, and at least commonFloor, says too little to be worth reading.
-	commonShare = 20
-	commonFloor = 500
+	// A term with commonHolders says too little to be worth reading, unless the terms are so few
+	// that each can have more within holdersRead.
+	commonHolders = 2000
+	holdersRead   = 60_000
+	// kinPlace is how many matches stand before one that is only worded like the best.
+	kinPlace = 4
 )
 
 // A Match is a record that a text may be about.
@@ -47,30 +52,59 @@ type probe struct {
 	worth float64
 }
 
-// Search returns the records that best match text, which is log lines, a trace or plain words,
+// Search returns the records that best match text, which is log lines, a trace, plain words
 // or a key. The best is first.
 func (p *Pack) Search(ctx context.Context, text string, limit int) ([]Match, error) {
+	if named, err := p.Get(ctx, strings.TrimSpace(text)); err == nil {
+		return []Match{{Record: named, Likely: true, Reason: "has this key"}}, nil
+	} else if !errors.Is(err, ErrNotFound) {
+		return nil, err
+	}
 	said := read(text)
+	matches, err := p.match(ctx, said, limit)
+	if err != nil || limit <= kinPlace || len(matches) == 0 || !matches[0].Likely {
+		return matches, err
+	}
+	matches, err = p.addKin(ctx, matches, said.logged)
+	return matches[:min(len(matches), limit)], err
+}
+
+// addKin adds the record that is worded most like the best match. The report that has a fault's
+// fix often has no log, and only its repeats do.
+func (p *Pack) addKin(ctx context.Context, matches []Match, logged entry.Time) ([]Match, error) {
+	best, place := matches[0].Record.Document(), min(len(matches), kinPlace)
+	kin, err := p.match(ctx, reading{read(best.Title).sightings, logged}, place+1)
+	for _, k := range kin {
+		same := func(m Match) bool { return m.Record.Document().Key == k.Record.Document().Key }
+		if slices.ContainsFunc(matches[:place], same) {
+			continue
+		}
+		if i := slices.IndexFunc(matches, same); i >= 0 {
+			k = matches[i]
+		} else {
+			k.Likely, k.Reason = false, "like the title of "+best.Key+" ("+k.Reason+")"
+		}
+		return slices.Insert(slices.DeleteFunc(matches, same), place, k), nil
+	}
+	return matches, err
+}
+
+func (p *Pack) match(ctx context.Context, said reading, limit int) ([]Match, error) {
 	probes := probesFor(said.sightings)
 	if err := p.lookUp(ctx, probes); err != nil {
 		return nil, err
 	}
 	candidates, err := p.rank(ctx, probes, said.logged)
-	if err != nil {
-		return nil, err
-	}
 	var matches []Match
-	if named, err := p.Get(ctx, strings.TrimSpace(text)); err == nil {
-		matches = append(matches, Match{Record: named, Likely: true, Reason: "has this key"})
-	} else if !errors.Is(err, ErrNotFound) {
-		return nil, err
-	}
 	for _, c := range candidates {
-		if shared := sharedWith(probes, c.id); len(matches) < limit && shared.worthShowing() {
+		if len(matches) == limit {
+			break
+		}
+		if shared := sharedWith(probes, c.id); shared.worthShowing() {
 			matches = append(matches, Match{Record: c.record, Likely: shared.likely(), Reason: shared.reason()})
 		}
 	}
-	return matches, nil
+	return matches, err
 }
 
 func byWorth(a, b *probe) int { return cmp.Compare(b.worth, a.worth) }
@@ -99,7 +133,7 @@ func (p *Pack) lookUp(ctx context.Context, probes []*probe) error {
 		return err
 	}
 	defer holders.Close()
-	most := max(total/commonShare, commonFloor)
+	most := max(holdersRead/max(len(probes), 1), commonHolders)
 	for _, probe := range probes {
 		var list []byte
 		// A term holds only letters and digits, so quoted it is never FTS5 syntax.

@@ -42,12 +42,13 @@ func TestATraceOutranksWordsAndOnlyItIsLikely(t *testing.T) {
 		pack.Defect{Key: "SHOP-1", Summary: "The journal is torn when a till is open", Description: "Read its end."},
 		pack.Defect{Key: "SHOP-2", Summary: "No start after a power cut", Comments: []pack.Comment{{Body: "{code}" + torn + "{code}"}}},
 		pack.Defect{Key: "SHOP-3", Summary: "Receipts fade", Description: "java.net.ConnectException: Connection refused"},
+		pack.Defect{Key: "SHOP-4", Summary: "Survive a power cut"},
 	)
 	for text, want := range map[string]string{
-		strings.ReplaceAll(torn, "7", "12"): "SHOP-2 true, SHOP-1 false",
+		strings.ReplaceAll(torn, "7", "12"): "SHOP-2 true, SHOP-1 false, SHOP-4 false",
 		"fading receipt":                    "SHOP-3 false",
 		"ERROR Connection refused":          "SHOP-3 false",
-		"shop-3":                            "SHOP-3 true, SHOP-2 false",
+		"shop-3":                            "SHOP-3 true",
 		`kiln* "NEAR(x OR`:                  "",
 	} {
 		if got := summary(must(p.Search(t.Context(), text, 5))); got != want {
