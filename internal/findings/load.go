@@ -39,6 +39,9 @@ var builtIn = sync.OnceValues(func() (ruleFolder, error) {
 	return readFolder(folder, (*Rule).prepare)
 })
 
+// Warm begins to read the built-in rules, so that Load need not wait for them.
+func Warm() { go builtIn() } //nolint:errcheck // Load returns the same error.
+
 // Load returns the built-in rules and those in a user's folder, which need not exist.
 // A user's rule replaces the built-in rule of its name.
 func Load(dir string) (*Rules, error) {

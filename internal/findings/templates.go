@@ -23,7 +23,7 @@ func (s *search) fromTemplates() (seen tallies, doubted map[*Rule]bool) {
 				if !counted {
 					seen.of(h).addEntry(h, t.ID, e)
 				}
-				if !counted && t.Count() > 1 || h.rule.Burst != nil {
+				if !counted && t.Count() > 1 {
 					doubted[h.rule] = true
 				}
 			}
@@ -36,9 +36,10 @@ func (s *search) fromTemplates() (seen tallies, doubted map[*Rule]bool) {
 		}
 	}
 	for _, r := range s.all {
-		// A rare finding is lowered only on an exact count.
 		for _, t := range seen[r] {
-			doubted[r] = doubted[r] || r.Severity == Medium && t.count < fewEntries
+			// Only the entries can show a burst that a histogram blurs, or that a finding is rare.
+			blurred := r.Burst != nil && t.peak(r.Burst.Within, false) < r.Burst.Count
+			doubted[r] = doubted[r] || blurred || r.Severity == Medium && t.count < fewEntries
 		}
 		if r.Timing != nil && r.Timing.suggestedBy(s.profile.Times) {
 			doubted[r] = true

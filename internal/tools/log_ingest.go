@@ -92,6 +92,7 @@ func runLogIngest(ctx context.Context, c *call, args ingestArgs) (result, error)
 		return nil, err
 	}
 	defer c.ingestions.leave(in)
+	findings.Warm()
 	switch pending, err := c.await(ctx, in); {
 	case err != nil:
 		return nil, err

@@ -66,7 +66,7 @@
   match:
     - '(?P<subject>[^\s\[]+)\[\S+\]:? (?:segfault at|general protection(?: fault)? ip|trap (?:invalid opcode|divide error))'
     - 'Process \S+ \((?P<subject>[^)]+)\) of user \S+ dumped core'
-    - 'Segmentation fault|\(core dumped\)|exited on signal (?:6|7|11)\b|Caught signal \(Aborted\)|FAILED ceph_assert'
+    - 'Segmentation fault|segfault at \S+ ip |\(core dumped\)|exited on signal (?:6|7|11)\b|Caught signal \(Aborted\)|FAILED ceph_assert'
     - 'A fatal error has been detected by the Java Runtime|panic: runtime error:|fatal error: concurrent map'
   next: Get the backtrace from the log or the core dump (coredumpctl), and search the known defects for its top frames.
   samples:
