@@ -21,6 +21,8 @@ const (
 	// placeClue is a frame with its line number, which two reports share only for like versions.
 	placeClue
 	exceptionClue
+	// openingClue is the first words of a log line, which hold where a value later in it was not masked.
+	openingClue
 	// phraseClue is two words in a row, in a log line or a title.
 	phraseClue
 	// partClue is one of the words in a name such as FileNotFound.

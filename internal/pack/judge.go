@@ -67,6 +67,8 @@ func (o overlap) reason() string {
 	}
 	if lines := o.byKind[lineClue]; len(lines) > 0 {
 		parts = append(parts, fmt.Sprintf(`same line "%s"`, view.Clip(lines[0].text, longestQuote)))
+	} else if openings := o.byKind[openingClue]; len(openings) > 0 {
+		parts = append(parts, fmt.Sprintf(`a line that starts "%s"`, view.Clip(openings[0].text, longestQuote)))
 	}
 	if chains := o.byKind[chainClue]; len(chains) > 0 {
 		parts = append(parts, "same "+chains[0].text)

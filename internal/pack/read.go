@@ -19,7 +19,8 @@ const (
 	// halfDepth is how far from the fault a frame counts for half.
 	halfDepth = 3
 	// Past usualWords a line is a dump of some object, and each of its words counts for less.
-	usualWords = 12
+	usualWords   = 12
+	openingWords = 3
 )
 
 // runtimeFrames start the functions that throw on behalf of their callers.
@@ -168,8 +169,16 @@ func (r *reader) readMessage(message string, weight float64, printed bool) {
 }
 
 func (r *reader) addLine(message string, weight float64, printed bool) {
-	if masked := mine.Mask(strings.Trim(message, ": ")); countWords(masked) >= 2 {
-		r.add(lineClue, masked, weight, printed)
+	masked, count := mine.Mask(strings.Trim(message, ": ")), 0
+	for word, at := range words(masked) {
+		switch count++; {
+		case count == 2:
+			r.add(lineClue, masked, weight, printed)
+		case count == openingWords && printed:
+			r.add(openingClue, masked[:at+len(word)], weight, printed)
+		case count > openingWords:
+			return
+		}
 	}
 }
 

@@ -16,7 +16,7 @@ import (
 // how these and the other weights were chosen.
 var kindWeights = [...]float64{
 	siteClue: 4, lineClue: 1.2, chainClue: 0.5, frameClue: 2, placeClue: 0.7, exceptionClue: 0.5,
-	phraseClue: 0.2, partClue: 0.3, wordClue: 1.5,
+	openingClue: 1.2, phraseClue: 0.2, partClue: 0.3, wordClue: 1.5,
 }
 
 const (
