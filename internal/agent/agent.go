@@ -111,17 +111,17 @@ func (s *Session) Ask(ctx context.Context, question string) (*Answer, error) {
 // investigate runs the model's calls until it makes no new one.
 func (q *inquiry) investigate(ctx context.Context) error {
 	for range maxRounds {
-		reply, err := q.chat(ctx, q.toolRequest)
+		calls, reply, err := q.nextCalls(ctx, q.toolRequest)
+		if len(q.rounds) == 0 && len(calls) == 0 && (unusable(err) || err == nil && !saysDone(reply)) {
+			// Small models often chat where they should call. A schema leaves them no such choice.
+			calls, _, err = q.nextCalls(ctx, q.formRequest)
+		}
 		switch {
 		case unusable(err), errors.Is(err, llm.ErrTooLong) && len(q.rounds) > 0:
 			q.note("The model stopped calling tools early: %v.", err)
 			return nil
 		case err != nil:
 			return err
-		}
-		calls := reply.Calls
-		if len(calls) == 0 {
-			calls = printedCalls(reply.Text)
 		}
 		if anyNew, err := q.runRound(ctx, calls); err != nil || !anyNew {
 			return err
@@ -130,6 +130,16 @@ func (q *inquiry) investigate(ctx context.Context) error {
 	q.note("The model had to answer after %d rounds of tools.", maxRounds)
 	return nil
 }
+
+func (q *inquiry) nextCalls(ctx context.Context, request func() llm.Request) (calls []llm.Call, text string, err error) {
+	reply, err := q.chat(ctx, request)
+	if len(reply.Calls) > 0 {
+		return reply.Calls, reply.Text, err
+	}
+	return printedCalls(reply.Text), reply.Text, err
+}
+
+func saysDone(text string) bool { return strings.EqualFold(strings.Trim(text, " \n.*"), "done") }
 
 // unusable reports whether a model replied, but with nothing that can be read.
 func unusable(err error) bool { return errors.Is(err, llm.ErrEmpty) || errors.Is(err, llm.ErrCutOff) }

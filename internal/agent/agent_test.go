@@ -199,12 +199,19 @@ func TestPrintedCallsRun(t *testing.T) {
 	}
 }
 
+func TestAModelThatChatsIsGivenAForm(t *testing.T) {
+	a, model := ask(t, "The pool, I think.", `{"function":{"name":"count_by","arguments":{"field":"component"}}}`)
+	if form := model.requests[1]; len(a.Steps) != 1 || a.Steps[0].EvidenceID == "" || form.Tools != nil || !json.Valid(form.Schema) {
+		t.Errorf("steps %+v after %+v", a.Steps, form)
+	}
+}
+
 func TestUnusableReplies(t *testing.T) {
 	for _, bad := range []any{llm.ErrEmpty, llm.ErrCutOff, "All is well.", `{"observed":[]}`} {
-		if a, _ := ask(t, bad, bad); !a.OK {
+		if a, _ := ask(t, bad, bad, bad); !a.OK {
 			t.Errorf("%v: no second try:\n%s", bad, a.Doc())
 		}
-		a, _ := ask(t, bad, bad, bad)
+		a, _ := ask(t, bad, bad, bad, bad)
 		if wantIn(t, a.Doc().String(), "## Unknown\n- The model gave no answer.", "No answer: "); a.OK {
 			t.Errorf("%v: passed", bad)
 		}

@@ -40,6 +40,28 @@ func (q *inquiry) toolRequest() llm.Request {
 	return r
 }
 
+// formRequest asks for one call as JSON, by a schema that admits only the tools and their arguments.
+// It leaves out the digest, from which a small model would copy.
+func (q *inquiry) formRequest() llm.Request {
+	system := "Choose the one tool that answers the question about some logs, and give only the arguments that the question calls for.\n"
+	var choices []string
+	for _, tool := range q.tools {
+		system += tool.offer.Name + ": " + tool.offer.Description + "\n"
+		choices = append(choices, fmt.Sprintf(
+			`{"type":"object","properties":{"name":{"type":"string","enum":[%q]},"arguments":%s},"required":["name","arguments"],"additionalProperties":false}`,
+			tool.offer.Name, tool.offer.Schema))
+	}
+	var earlier string
+	for _, past := range q.past {
+		earlier += "Earlier question: " + past.Question + "\n"
+	}
+	schema := `{"type":"object","properties":{"function":{"anyOf":[` + strings.Join(choices, ",") + `]}},"required":["function"],"additionalProperties":false}`
+	return llm.Request{
+		System: system, MaxTokens: q.callTokens(), Schema: json.RawMessage(schema),
+		Messages: []llm.Message{{Role: llm.User, Text: earlier + "Question: " + q.Question}},
+	}
+}
+
 // echo is the step's call in a form that no server refuses, however the model wrote it.
 func (s Step) echo(id string) llm.Call {
 	call := llm.Call{ID: id, Name: s.Tool, Arguments: s.Arguments}

@@ -74,7 +74,7 @@ func bind(tool Tool, label string) (boundTool, error) {
 		fixed["label"] = label
 	}
 	tool.Fixed = fixed
-	schema, err := json.Marshal(Arguments{"type": "object", "properties": properties, "required": required})
+	schema, err := json.Marshal(Arguments{"type": "object", "properties": properties, "required": required, "additionalProperties": false})
 	return boundTool{tool, llm.Tool{Name: tool.Name, Description: tool.Description, Schema: schema}}, err
 }
 

@@ -81,7 +81,7 @@ func (g *generalReader) findTime() bool {
 		first := g.at == 0
 		if g.readTime(first || g.layout.lateTime) {
 			g.used.lateTime = unsure || g.h.stamp.Kind == stamp.Epoch
-			if node := g.firstPending; isNodeName(node, g.levels) {
+			if node := g.firstPending; isNodeName(node, g.levels) && !isCaption(node) {
 				g.h.node = node
 			}
 			g.prove(g.at)
@@ -99,6 +99,11 @@ func (g *generalReader) findTime() bool {
 		g.at = skipWhile(g.text, t.end, func(b byte) bool { return isSpace(b) || b == '|' })
 	}
 	return false
+}
+
+// isCaption tells words such as "Start-Date", which introduce a time, from names of hosts.
+func isCaption(word []byte) bool {
+	return isUpper(word[0]) && !isUpper(byteAt(word, 1)) && !bytes.ContainsAny(word, "0123456789.")
 }
 
 // readTime reads a time, which may be quoted or open a bracket, and keeps the best one seen.

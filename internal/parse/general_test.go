@@ -59,3 +59,11 @@ func TestProseIsNoHeader(t *testing.T) {
 		wantEntries(t, line, "time level message", "|unknown|"+line)
 	}
 }
+
+func TestACaptionIsNoNode(t *testing.T) {
+	for word, want := range map[string]bool{"Start-Date": true, "Exit": true, "loom": false, "Loom7": false, "LOOM": false} {
+		if isCaption([]byte(word)) != want {
+			t.Errorf("isCaption(%q) = %t", word, !want)
+		}
+	}
+}

@@ -60,7 +60,8 @@ func (p *Parser) sniff(o Origin, head []byte) *profile {
 		trial.unlikely = slices.DeleteFunc(slices.Clone(trial.unlikely), func(f *format) bool { return slices.Contains(ambiguous, f) })
 		s = p.survey(head, trial)
 	}
-	if verdict == unsure && s.dated*2 <= s.lines {
+	// A lone line that mentions a time, as the output of uname does, is no log.
+	if verdict == unsure && (s.dated*2 <= s.lines || s.lines == 1 && len(s.habits) == 1 && s.habits[0].lateTime) {
 		return nil
 	}
 	result := s.profile(p.formats)

@@ -12,9 +12,21 @@ import "strings"
 const Mask = "[redacted]"
 
 // Secrets returns text with each secret replaced by Mask and every line break kept.
-// It takes one pass, and returns text itself if there is nothing to mask.
-// Masking a second time changes nothing.
+// It returns text itself if there is nothing to mask. Masking a second time changes nothing.
 func Secrets(text string) string {
+	// A mask can make what stands beside it read as a secret too.
+	const mostPasses = 4
+	for range mostPasses {
+		masked := maskOnce(text)
+		if masked == text {
+			break
+		}
+		text = masked
+	}
+	return text
+}
+
+func maskOnce(text string) string {
 	s := scanner{text: text}
 	for i := 0; i < len(text); {
 		i = max(s.visit(i), s.done)
