@@ -54,7 +54,7 @@ func TestDeclarationsSuitEveryClient(t *testing.T) {
 			t.Errorf("%s has the schema %s", tool.Name, schema)
 		}
 		writes := must(tools.Named(tool.Name)).Writes
-		if hints := tool.Annotations; hints.ReadOnlyHint == writes || *hints.OpenWorldHint || writes && *hints.DestructiveHint {
+		if hints := tool.Annotations; hints.ReadOnlyHint == writes || *hints.OpenWorldHint != strings.Contains(tool.Name, "analy") || writes && *hints.DestructiveHint {
 			t.Errorf("%s has the annotations %+v", tool.Name, hints)
 		}
 		if len(tool.Description) > 2000 || len(instructions) > 2000 {

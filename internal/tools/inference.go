@@ -135,7 +135,7 @@ func (all *inferences) close() {
 // infer runs work, or joins the same work of an earlier call. If it outlasts the call's patience,
 // it goes on, and infer returns its progress. So work must not touch the call.
 func infer[T any](ctx context.Context, c *call, key string, work func(context.Context, *inference) (T, error)) (outcome T, pending *pendingInference, err error) {
-	all := &c.ingestions.inferences
+	all := &c.inferences
 	in, err := all.attend(key, func(ctx context.Context, in *inference) (any, error) { return work(ctx, in) })
 	if err != nil {
 		return outcome, nil, err

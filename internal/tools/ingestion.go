@@ -92,9 +92,6 @@ type ingestions struct {
 	sync.Mutex
 	byLabel map[string]*ingestion
 	closed  bool
-
-	// inferences are the other work that can outlast a call.
-	inferences inferences
 }
 
 // attend returns the label's ingestion, if it has one. The caller must leave it.
@@ -180,7 +177,7 @@ func (t *Toolbox) Close() {
 	t.ingestions.Lock()
 	t.ingestions.closed = true
 	t.ingestions.Unlock()
-	t.ingestions.inferences.close()
+	t.inferences.close()
 	for _, in := range t.ingestions.list() {
 		in.cancel()
 		<-in.cleared

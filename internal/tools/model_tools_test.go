@@ -262,7 +262,7 @@ func TestCancellingACallEndsItsInference(t *testing.T) {
 		}
 	}}
 	_, err := b.box.Call(ctx, caller, "analyze_data", arguments{"instruction": "Why?", "raw_text": "jug"}.json())
-	if all := &b.box.ingestions.inferences; !errors.Is(err, context.Canceled) || all.running+len(all.byKey) > 0 {
+	if all := &b.box.inferences; !errors.Is(err, context.Canceled) || all.running+len(all.byKey) > 0 {
 		t.Errorf("got %v, with %d running", err, all.running)
 	}
 }

@@ -45,6 +45,8 @@ type Tool struct {
 	Set                      Set
 	// Writes is set for a tool that stores something.
 	Writes bool
+	// UsesModel is set for a tool that may send text to the model that the settings name.
+	UsesModel bool
 	// Volatile is set for a tool whose answer is about the present, and so cannot be replayed.
 	Volatile bool
 	// Schema describes the arguments.
@@ -103,7 +105,9 @@ type Toolbox struct {
 	// pseudonyms is nil unless the settings redact identifiers.
 	pseudonyms *redact.Pseudonyms
 
+	// Both can outlast a call.
 	ingestions ingestions
+	inferences inferences
 }
 
 // New returns the toolbox for those settings.
