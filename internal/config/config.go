@@ -52,6 +52,7 @@ type Settings struct {
 	// Ownership is the file that maps components, services and paths to teams.
 	Ownership string `yaml:"ownership"`
 	Model     Model  `yaml:",inline"`
+	Live      Live   `yaml:"live"`
 	// SuggestDefects lets a model propose search terms when nothing in the pack is a likely match.
 	SuggestDefects bool `yaml:"suggest_defects"`
 	// Dir is the config folder, which holds config.yaml and formats/.

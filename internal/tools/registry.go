@@ -11,7 +11,7 @@ func All() []Tool {
 	return slices.Concat([]Tool{logIngest, logGetLines, logListSessions}, modelTools, []Tool{
 		corpusOverview, searchLogs, nearbyEvents, countBy, trend, episodes, recurringPatterns,
 		concentrationAnomalies, latencySummary, teamOwnership, rankPriorities, compareLogs,
-	}, evidenceTools, answerTools, findingTools, inventoryTools, knowledgeTools)
+	}, evidenceTools, answerTools, findingTools, inventoryTools, knowledgeTools, metricTools, liveLogTools, topologyTools)
 }
 
 // Named returns the tool of that name.

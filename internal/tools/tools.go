@@ -34,10 +34,11 @@ const (
 	Investigate Set = "investigate"
 	Findings    Set = "findings"
 	Knowledge   Set = "knowledge"
+	Live        Set = "live"
 )
 
 // Sets lists every set.
-var Sets = []Set{Core, Investigate, Findings, Knowledge}
+var Sets = []Set{Core, Investigate, Findings, Knowledge, Live}
 
 // A Tool is one thing that Kerf can be asked.
 type Tool struct {

@@ -15,20 +15,19 @@ import (
 	"github.com/anthropics/anthropic-sdk-go/option"
 
 	"kerf/internal/llm"
-	"kerf/internal/llm/wire"
 )
 
 const statusOverloaded = 529
 
 // A Model is one of Anthropic's models.
 type Model struct {
-	wire.Endpoint
+	llm.Endpoint
 	messages sdk.MessageService
 	models   sdk.ModelService
 }
 
 // New opens no connection. Unlike the SDK's client, its services read no variable and no profile.
-func New(endpoint wire.Endpoint) llm.Model {
+func New(endpoint llm.Endpoint) llm.Model {
 	options := []option.RequestOption{
 		option.WithHTTPClient(endpoint.Client()), option.WithBaseURL(endpoint.URL.String()), option.WithAPIKey(endpoint.Key),
 		// The context sets the real limit. Without one here, the SDK refuses to ask for a long reply.

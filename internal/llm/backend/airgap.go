@@ -4,7 +4,6 @@ package backend
 
 import (
 	"kerf/internal/llm"
-	"kerf/internal/llm/wire"
 )
 
-var cloudClients map[string]func(wire.Endpoint) llm.Model
+var cloudClients map[string]func(llm.Endpoint) llm.Model

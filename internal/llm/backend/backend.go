@@ -10,7 +10,7 @@ import (
 	"kerf/internal/config"
 	"kerf/internal/llm"
 	"kerf/internal/llm/ollama"
-	"kerf/internal/llm/wire"
+	"kerf/internal/wire"
 )
 
 // The values of the backend setting.
@@ -40,7 +40,7 @@ const (
 
 // A Choice is the model that the settings lead to.
 type Choice struct {
-	wire.Endpoint
+	llm.Endpoint
 	Backend string
 	// Why says what chose the back end.
 	Why     string
@@ -112,33 +112,33 @@ func pick(settings config.Model) (backend, why string) {
 	return Ollama, "auto, and no key is set"
 }
 
-func ollamaEndpoint(settings config.Model) (wire.Endpoint, error) {
+func ollamaEndpoint(settings config.Model) (llm.Endpoint, error) {
 	address, err := ollama.ParseAddress(settings.OllamaURL)
 	if err != nil {
-		return wire.Endpoint{}, &llm.Fault{Err: err, Remedy: "correct OLLAMA_URL, OLLAMA_HOST or ollama_url"}
+		return llm.Endpoint{}, &llm.Fault{Err: err, Remedy: "correct OLLAMA_URL, OLLAMA_HOST or ollama_url"}
 	}
-	return wire.Endpoint{URL: address, Model: cmp.Or(settings.OllamaName, settings.Name, ollama.DefaultModel), ContextTokens: ollamaContext}, nil
+	return llm.Endpoint{URL: address, Model: cmp.Or(settings.OllamaName, settings.Name, ollama.DefaultModel), ContextTokens: ollamaContext}, nil
 }
 
-func openAIEndpoint(settings config.Model) (wire.Endpoint, error) {
+func openAIEndpoint(settings config.Model) (llm.Endpoint, error) {
 	address, err := url.Parse(cmp.Or(settings.OpenAIURL, openAIURL))
 	switch {
 	case err != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https":
-		return wire.Endpoint{}, llm.Faultf("set OPENAI_BASE_URL to one such as http://localhost:8000/v1", "%q is not an http(s) URL", settings.OpenAIURL)
+		return llm.Endpoint{}, llm.Faultf("set OPENAI_BASE_URL to one such as http://localhost:8000/v1", "%q is not an http(s) URL", settings.OpenAIURL)
 	case address.Host == "api.openai.com":
 		return providerEndpoint(openAIURL, cmp.Or(settings.Name, openAIModel), "OPENAI_API_KEY", settings.OpenAIKey)
 	case settings.Name == "":
-		return wire.Endpoint{}, llm.Faultf("set LOG_CONTEXT_MODEL", "an OpenAI-compatible server has no default model")
+		return llm.Endpoint{}, llm.Faultf("set LOG_CONTEXT_MODEL", "an OpenAI-compatible server has no default model")
 	}
-	return wire.Endpoint{URL: address, Model: settings.Name, Key: settings.OpenAIKey, ContextTokens: compatibleContext}, nil
+	return llm.Endpoint{URL: address, Model: settings.Name, Key: settings.OpenAIKey, ContextTokens: compatibleContext}, nil
 }
 
-func providerEndpoint(base, model, keyVariable, key string) (wire.Endpoint, error) {
+func providerEndpoint(base, model, keyVariable, key string) (llm.Endpoint, error) {
 	if key == "" {
-		return wire.Endpoint{}, &llm.Fault{Err: fmt.Errorf("%s needs a key", base), Remedy: "set " + keyVariable}
+		return llm.Endpoint{}, &llm.Fault{Err: fmt.Errorf("%s needs a key", base), Remedy: "set " + keyVariable}
 	}
 	address, err := url.Parse(base)
-	return wire.Endpoint{URL: address, Model: model, Key: key, ContextTokens: providerContext}, err
+	return llm.Endpoint{URL: address, Model: model, Key: key, ContextTokens: providerContext}, err
 }
 
 // NoTools is the error for a model that is described as unable to call tools. Only Ollama describes one so.

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"kerf/internal/config"
-	"kerf/internal/llm/wire"
+	"kerf/internal/wire"
 )
 
 func TestAKeyAloneChoosesNothing(t *testing.T) {

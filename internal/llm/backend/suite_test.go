@@ -17,7 +17,6 @@ import (
 	"time"
 
 	"kerf/internal/llm"
-	"kerf/internal/llm/wire"
 )
 
 const secret = "hunter2-Zq81x"
@@ -55,7 +54,7 @@ func (t *tap) choice(backend, model string) Choice {
 	if backend == OpenAI {
 		address.Path = "/v1"
 	}
-	return Choice{Backend: backend, Timeout: 2 * time.Minute, Endpoint: wire.Endpoint{URL: address, Model: model, Key: "key", ContextTokens: 4096}}
+	return Choice{Backend: backend, Timeout: 2 * time.Minute, Endpoint: llm.Endpoint{URL: address, Model: model, Key: "key", ContextTokens: 4096}}
 }
 
 func open(t *testing.T, choice Choice) llm.Model {

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"kerf/internal/llm"
-	"kerf/internal/llm/wire"
 )
 
 // ErrCloud refuses a model that Ollama would run on its own servers.
@@ -29,7 +28,7 @@ func isCloudHost(address *url.URL) bool {
 }
 
 // KeepLocal wraps an OpenAI-compatible model whose server may be Ollama, and refuses it if Ollama would pass it on.
-func KeepLocal(model llm.Model, compatible wire.Endpoint) llm.Model {
+func KeepLocal(model llm.Model, compatible llm.Endpoint) llm.Model {
 	root := *compatible.URL
 	root.Path = routeSuffix.ReplaceAllString(root.Path, "")
 	compatible.URL = &root

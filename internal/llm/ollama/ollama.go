@@ -15,7 +15,6 @@ import (
 	"al.essio.dev/pkg/shellescape"
 
 	"kerf/internal/llm"
-	"kerf/internal/llm/wire"
 )
 
 // DefaultModel calls tools, and runs on a laptop.
@@ -26,13 +25,13 @@ const maxAnswerBytes = 16 << 20
 
 // A Model is one model on one Ollama server.
 type Model struct {
-	wire.Endpoint
+	llm.Endpoint
 	client     *http.Client
 	allowCloud bool
 }
 
 // New opens no connection.
-func New(endpoint wire.Endpoint, allowCloud bool) *Model {
+func New(endpoint llm.Endpoint, allowCloud bool) *Model {
 	return &Model{Endpoint: endpoint, client: endpoint.Client(), allowCloud: allowCloud}
 }
 

@@ -16,18 +16,17 @@ import (
 	"github.com/openai/openai-go/v3/option"
 
 	"kerf/internal/llm"
-	"kerf/internal/llm/wire"
 )
 
 // A Model is one model on one server.
 type Model struct {
-	wire.Endpoint
+	llm.Endpoint
 	chat   sdk.ChatCompletionService
 	models sdk.ModelService
 }
 
 // New opens no connection. Unlike the SDK's client, its services read nothing from the environment.
-func New(endpoint wire.Endpoint) llm.Model {
+func New(endpoint llm.Endpoint) llm.Model {
 	options := []option.RequestOption{option.WithHTTPClient(endpoint.Client()), option.WithBaseURL(endpoint.URL.String())}
 	if endpoint.Key != "" {
 		options = append(options, option.WithAPIKey(endpoint.Key))

@@ -13,7 +13,7 @@ import (
 	"strings"
 	"time"
 
-	"kerf/internal/llm/wire"
+	"kerf/internal/wire"
 )
 
 const (
@@ -51,15 +51,14 @@ func NewClient(account Account) (*Client, error) {
 	if err != nil || site.Host == "" || site.Scheme != "https" && site.Scheme != "http" || site.User != nil || site.RawQuery != "" || site.Fragment != "" {
 		return nil, errors.New("give the site's address as https://HOST or https://HOST/PATH, with no user, password or query")
 	}
-	endpoint := wire.Endpoint{URL: site}
 	switch {
-	case wire.Airgap && !endpoint.Local():
+	case wire.Airgap && !wire.Local(site):
 		return nil, fmt.Errorf("%w; export the issues from Jira and use `kerf pack import`", wire.ErrAirgap)
-	case site.Scheme == "http" && !endpoint.Local():
+	case site.Scheme == "http" && !wire.Local(site):
 		return nil, fmt.Errorf("http would send the token to %s unencrypted; use https", site.Host)
 	}
 	// This client follows no redirect, so the token reaches this host alone.
-	web := endpoint.Client()
+	web := wire.Client(wire.Transport(site))
 	web.Timeout = requestLimit
 	c := &Client{site: site, cloud: account.Email != "", authorization: "Bearer " + account.Token, send: web.Do, sleep: sleep}
 	if c.cloud {

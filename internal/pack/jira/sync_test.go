@@ -11,8 +11,8 @@ import (
 	"time"
 	_ "time/tzdata"
 
-	"kerf/internal/llm/wire"
 	"kerf/internal/pack"
+	"kerf/internal/wire"
 )
 
 // morning is an hour and a half before New York's clocks go back.

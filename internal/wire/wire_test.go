@@ -26,7 +26,7 @@ func attempts(t *testing.T, address string) (dialled []string, err error) {
 		t.Fatal(err)
 	}
 	request, _ := http.NewRequestWithContext(t.Context(), http.MethodGet, address, nil)
-	_, err = Endpoint{URL: parsed}.Client().Do(request)
+	_, err = Client(Transport(parsed)).Do(request)
 	return dialled, err
 }
 

@@ -1,0 +1,108 @@
+// Package live asks about running services: their metrics, their logs, and what runs where.
+// A source that is down or answers in part is a gap, never an empty answer.
+package live
+
+import (
+	"context"
+	"time"
+
+	"kerf/internal/anomaly"
+	"kerf/internal/entry"
+)
+
+// A Window is a period of time. From is inclusive and To exclusive.
+type Window struct {
+	From time.Time `json:"from"`
+	To   time.Time `json:"to"`
+}
+
+// A Trail is what sources did for one question: the evidence and the coverage of its answer.
+type Trail struct {
+	Queries []string
+	// Gaps have a source's name as their file.
+	Gaps []entry.Gap
+}
+
+// A Source knows of some services. Its methods add their queries, and any partial answer, to the trail.
+// They return an error if there is no answer at all.
+type Source interface {
+	// Name is what a gap calls it, such as "prometheus".
+	Name() string
+	Services(context.Context, *Trail, Window) ([]string, error)
+}
+
+// A Metric is one of the signals that every service is asked for.
+type Metric string
+
+// The metrics.
+const (
+	CPU         Metric = "cpu"
+	Memory      Metric = "memory"
+	RequestRate Metric = "request_rate"
+	ErrorRate   Metric = "error_rate"
+	LatencyP50  Metric = "latency_p50"
+	LatencyP99  Metric = "latency_p99"
+)
+
+// Metrics lists them all.
+var Metrics = []Metric{CPU, Memory, RequestRate, ErrorRate, LatencyP50, LatencyP99}
+
+// A Series is one replica's samples of a metric, oldest first.
+type Series struct {
+	Replica string
+	Points  []anomaly.Point
+}
+
+// A MetricSource has series. No series and no error means that the service has no such metric.
+type MetricSource interface {
+	Source
+	Series(ctx context.Context, trail *Trail, service string, metric Metric, window Window) ([]Series, error)
+}
+
+// A Line is one record from a log source. Its text is as the service wrote it.
+type Line struct {
+	Time    time.Time
+	Replica string
+	Text    string
+}
+
+// A LineQuery asks for the newest lines of a service that hold Phrase, ignoring case.
+type LineQuery struct {
+	Service string
+	Window  Window
+	Phrase  string
+	// Limit bounds the lines. If there were more, the trail gets a gap that names the period left out.
+	Limit int
+}
+
+// A LogSource has lines, and returns them oldest first.
+type LogSource interface {
+	Source
+	Lines(context.Context, *Trail, LineQuery) ([]Line, error)
+}
+
+// The kinds of anomaly in logs.
+const (
+	NewTemplate anomaly.Kind = "new_template"
+	Burst       anomaly.Kind = "burst"
+	Silence     anomaly.Kind = "silence"
+)
+
+// Logs is the Signal of an anomaly in a service's logs.
+const Logs = "logs"
+
+// An Anomaly is one signal of one service out of its usual course.
+type Anomaly struct {
+	anomaly.Anomaly
+	Service string `json:"service"`
+	Replica string `json:"replica,omitempty"`
+	// Signal is a Metric, or Logs.
+	Signal string `json:"signal"`
+	// LastSeen is the last time at which the signal was still out of course.
+	LastSeen time.Time `json:"last_seen"`
+	// Ongoing is set if it still is at the window's end.
+	Ongoing bool `json:"ongoing"`
+	// Template and Level are those of the entries behind an anomaly in logs.
+	Template string      `json:"template,omitempty"`
+	Level    entry.Level `json:"level,omitempty"`
+}

@@ -1,0 +1,7 @@
+package tools
+
+var (
+	metricTools   []Tool
+	liveLogTools  []Tool
+	topologyTools []Tool
+)
