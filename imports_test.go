@@ -49,6 +49,7 @@ var mayImport = map[string]string{
 	"inventory":     "store",
 	"wire":          "config",
 	"anomaly":       "",
+	"testbed":       "",
 	"live":          "anomaly",
 	"llm":           "wire",
 	"llm/ollama":    "llm",
@@ -76,7 +77,7 @@ var confined = map[string]string{
 	"github.com/openai":               "llm/openai",
 	"github.com/anthropics":           "llm/anthropic",
 	// Every connection is made by wire. Only llm/backend, which masks secrets, makes a back end.
-	"net/http":            "wire llm llm/ollama llm/openai llm/anthropic pack/jira",
+	"net/http":            "wire testbed llm llm/ollama llm/openai llm/anthropic pack/jira",
 	"github.com/emersion": "pack/mail",
 }
 
