@@ -51,6 +51,7 @@ var mayImport = map[string]string{
 	"anomaly":       "",
 	"testbed":       "",
 	"live":          "anomaly",
+	"live/topology": "",
 	"llm":           "wire",
 	"llm/ollama":    "llm",
 	"llm/openai":    "llm",
