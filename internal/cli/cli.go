@@ -32,7 +32,9 @@ type app struct {
 	// json is the --json flag.
 	json bool
 	// redact is the --redact flag.
-	redact   string
+	redact string
+	// live holds the values given to the flags of liveFlags, by name.
+	live     map[string]*liveFlag
 	settings config.Settings
 	toolbox  *tools.Toolbox
 }
@@ -83,16 +85,27 @@ func (a *app) rootCommand() *cobra.Command {
 	root.AddCommand(a.revealCommand())
 	root.AddCommand(a.askCommand(), a.evalCommand(), a.doctorCommand())
 	root.AddCommand(a.packCommand())
+	root.AddCommand(a.liveCommands()...)
 	return root
 }
 
 // loadSettings leaves a toolbox even if it fails.
 func (a *app) loadSettings() (err error) {
-	if a.settings, err = config.Load(); err == nil && a.redact != "" {
-		err = a.settings.SetRedact(a.redact)
-	}
+	a.settings, err = a.readSettings()
 	a.toolbox = tools.New(a.settings)
 	return err
+}
+
+// readSettings reads the file and the variables afresh, and puts the flags over them.
+func (a *app) readSettings() (config.Settings, error) {
+	settings, err := config.Load()
+	if err == nil && a.redact != "" {
+		err = settings.SetRedact(a.redact)
+	}
+	if err == nil {
+		err = a.applyLiveFlags(&settings.Live)
+	}
+	return settings, err
 }
 
 // operands checks a command's number of operands, with its usage line as the error.

@@ -42,7 +42,7 @@ func (a *app) askCommand() *cobra.Command {
 	cmd.Flags().StringVarP(&options.Label, "label", "l", "", `Case; default "default"`)
 	cmd.Flags().StringVar(&options.Role, "role", "engineer", "Who asks: engineer, lead or manager")
 	cmd.Flags().StringArrayVar(&followUps, "then", nil, "A follow-up question; may be repeated")
-	return cmd
+	return a.liveFlags(cmd)
 }
 
 // converse answers the questions, and then those that are typed until an empty line.

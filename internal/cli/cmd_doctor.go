@@ -25,5 +25,5 @@ func (a *app) doctorCommand() *cobra.Command {
 		},
 	}
 	cmd.Flags().BoolVar(&try, "try", false, "Also have the model answer one short request, which holds no log text")
-	return cmd
+	return a.liveFlags(cmd)
 }

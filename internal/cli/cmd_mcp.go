@@ -21,7 +21,7 @@ func (a *app) mcpCommand() *cobra.Command {
 		Short: "Serve the tools over MCP on standard input and output",
 		Args:  operands(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			sets, err := chooseSets(setNames, a.toolbox.HasPack())
+			sets, err := chooseSets(setNames, a.toolbox.HasPack(), a.settings.Live.Configured())
 			if err != nil {
 				return err
 			}
@@ -47,11 +47,11 @@ func (a *app) mcpCommand() *cobra.Command {
 		},
 	}
 	cmd.Flags().StringArrayVar(&folders, "root", nil, "A folder that clients may read; repeat for more (default: the working, temp and system log folders)")
-	cmd.Flags().StringSliceVar(&setNames, "tools", nil, fmt.Sprintf("The sets to list, of %v; core always is, and knowledge only once there is a pack (default: all)", tools.Sets))
-	return cmd
+	cmd.Flags().StringSliceVar(&setNames, "tools", nil, fmt.Sprintf("The sets to list, of %v; core always is, knowledge only with a pack, and live only with a source (default: all)", tools.Sets))
+	return a.liveFlags(cmd)
 }
 
-func chooseSets(names []string, hasPack bool) ([]tools.Set, error) {
+func chooseSets(names []string, hasPack, hasSources bool) ([]tools.Set, error) {
 	sets := []tools.Set{tools.Core}
 	for _, name := range names {
 		set := tools.Set(strings.ToLower(strings.TrimSpace(name)))
@@ -64,5 +64,7 @@ func chooseSets(names []string, hasPack bool) ([]tools.Set, error) {
 		sets = slices.Clone(tools.Sets)
 	}
 	// Tools that could only fail would cost a client tokens on every turn.
-	return slices.DeleteFunc(sets, func(set tools.Set) bool { return set == tools.Knowledge && !hasPack }), nil
+	return slices.DeleteFunc(sets, func(set tools.Set) bool {
+		return set == tools.Knowledge && !hasPack || set == tools.Live && !hasSources
+	}), nil
 }

@@ -10,7 +10,7 @@ import (
 func TestKnowledgeIsListedOnlyWithAPack(t *testing.T) {
 	for _, names := range [][]string{nil, {"knowledge"}} {
 		for _, hasPack := range []bool{false, true} {
-			if sets, err := chooseSets(names, hasPack); err != nil || slices.Contains(sets, tools.Knowledge) != hasPack {
+			if sets, err := chooseSets(names, hasPack, false); err != nil || slices.Contains(sets, tools.Knowledge) != hasPack {
 				t.Errorf("%v, with a pack %v: %v, %v", names, hasPack, sets, err)
 			}
 		}

@@ -127,6 +127,7 @@ func (s *Settings) readFile() error {
 		return fmt.Errorf("%s: %w", path, err)
 	}
 	s.Home, s.Ownership = s.pathInFile(s.Home), s.pathInFile(s.Ownership)
+	s.Live.settle(s.pathInFile)
 	for i, root := range s.Roots {
 		s.Roots[i] = s.pathInFile(root)
 	}
@@ -135,13 +136,17 @@ func (s *Settings) readFile() error {
 
 // pathInFile makes a path from the config file mean the same in every working folder.
 func (s *Settings) pathInFile(path string) string {
-	if home, err := os.UserHomeDir(); err == nil && (path == "~" || strings.HasPrefix(path, "~/")) {
-		return filepath.Join(home, path[1:])
-	}
-	if path == "" || filepath.IsAbs(path) {
+	if path = expandHome(path); path == "" || filepath.IsAbs(path) {
 		return path
 	}
 	return filepath.Join(s.Dir, path)
+}
+
+func expandHome(path string) string {
+	if home, err := os.UserHomeDir(); err == nil && (path == "~" || strings.HasPrefix(path, "~/")) {
+		return filepath.Join(home, path[1:])
+	}
+	return path
 }
 
 func (s *Settings) readEnvironment() error {
@@ -157,7 +162,7 @@ func (s *Settings) readEnvironment() error {
 	if err := s.SetRedact(cmp.Or(os.Getenv("KERF_REDACT"), s.Redact)); err != nil {
 		return err
 	}
-	return cmp.Or(readTokens("KERF_BUDGET", &s.Budget), readDuration("KERF_PATIENCE", &s.Patience), s.Model.readEnvironment())
+	return cmp.Or(readTokens("KERF_BUDGET", &s.Budget), readDuration("KERF_PATIENCE", &s.Patience), s.Model.readEnvironment(), s.Live.readEnvironment())
 }
 
 func readTokens(variable string, tokens *int) (err error) {

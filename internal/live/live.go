@@ -91,12 +91,18 @@ const (
 // Logs is the Signal of an anomaly in a service's logs.
 const Logs = "logs"
 
+// Down is the kind of anomaly of a replica that cannot be scraped, or of a service whose series have stopped.
+const Down anomaly.Kind = "down"
+
+// Up is the Signal of a Down: 1 for a replica that answers, and 0 for one that does not.
+const Up = "up"
+
 // An Anomaly is one signal of one service out of its usual course.
 type Anomaly struct {
 	anomaly.Anomaly
 	Service string `json:"service"`
 	Replica string `json:"replica,omitempty"`
-	// Signal is a Metric, or Logs.
+	// Signal is a Metric, Logs or Up.
 	Signal string `json:"signal"`
 	// LastSeen is the last time at which the signal was still out of course.
 	LastSeen time.Time `json:"last_seen"`

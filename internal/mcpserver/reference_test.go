@@ -31,11 +31,15 @@ func wantFile(t *testing.T, path string, text []byte) {
 
 // Every client pays for the definitions in every conversation, and programs depend on them.
 func TestDefinitionsAreSmallAndUnchanged(t *testing.T) {
-	listed := must(connect(t, t.TempDir(), tools.Sets...).ListTools(t.Context(), nil)).Tools
-	size := must(codec.NewO200kBase().Count(string(must(json.Marshal(listed)))))
-	if t.Logf("%d tools take %d tokens", len(listed), size); size >= 7000 {
-		t.Error("that is 7,000 or more")
+	withoutLive := slices.DeleteFunc(slices.Clone(tools.Sets), func(set tools.Set) bool { return set == tools.Live })
+	for bound, sets := range map[int][]tools.Set{7000: withoutLive, 1400: {tools.Live}} {
+		listed := must(connect(t, t.TempDir(), sets...).ListTools(t.Context(), nil)).Tools
+		size := must(codec.NewO200kBase().Count(string(must(json.Marshal(listed)))))
+		if t.Logf("the %d tools of %v take %d tokens", len(listed), sets, size); size >= bound {
+			t.Errorf("that is %d or more", bound)
+		}
 	}
+	listed := must(connect(t, t.TempDir(), tools.Sets...).ListTools(t.Context(), nil)).Tools
 	var snapshot bytes.Buffer
 	for _, tool := range listed {
 		snapshot.Write(append(must(json.Marshal(tool)), '\n'))

@@ -48,7 +48,7 @@ func New(toolbox *tools.Toolbox, options Options) *mcp.Server {
 // declare gives no output schema: one would oblige structured output, which most clients
 // show to the model instead of the compact text.
 func declare(tool tools.Tool) *mcp.Tool {
-	annotations := &mcp.ToolAnnotations{ReadOnlyHint: !tool.Writes, IdempotentHint: !tool.Writes, OpenWorldHint: new(tool.UsesModel)}
+	annotations := &mcp.ToolAnnotations{ReadOnlyHint: !tool.Writes, IdempotentHint: !tool.Writes, OpenWorldHint: new(tool.UsesModel || tool.Set == tools.Live)}
 	if tool.Writes {
 		annotations.DestructiveHint = new(false)
 	}

@@ -54,7 +54,8 @@ func TestDeclarationsSuitEveryClient(t *testing.T) {
 			t.Errorf("%s has the schema %s", tool.Name, schema)
 		}
 		writes := must(tools.Named(tool.Name)).Writes
-		if hints := tool.Annotations; hints.ReadOnlyHint == writes || *hints.OpenWorldHint != strings.Contains(tool.Name, "analy") || writes && *hints.DestructiveHint {
+		reachesOut := strings.Contains(tool.Name, "analy") || must(tools.Named(tool.Name)).Set == tools.Live
+		if hints := tool.Annotations; hints.ReadOnlyHint == writes || *hints.OpenWorldHint != reachesOut || writes && *hints.DestructiveHint {
 			t.Errorf("%s has the annotations %+v", tool.Name, hints)
 		}
 		if len(tool.Description) > 2000 || len(instructions) > 2000 {

@@ -11,6 +11,7 @@ import (
 
 	"kerf/internal/config"
 	"kerf/internal/entry"
+	"kerf/internal/live"
 	"kerf/internal/query"
 	"kerf/internal/query/duck"
 	"kerf/internal/redact"
@@ -38,6 +39,8 @@ type call struct {
 	began    time.Time
 	envelope Envelope
 	log      query.Log
+	// trail is what the live sources did. It becomes the envelope's queries and gaps.
+	trail live.Trail
 	// counted is the number of matching entries, for a tool that counts them.
 	counted *int64
 	// maxBytes bounds the text. A tool that sets it accounts for gaps and notes in its own words.
@@ -128,7 +131,8 @@ func (c *call) bounded(name string, asked, usual, most int) int {
 // seal completes the envelope. Whether a count is the whole truth is decided here alone.
 func (c *call) seal(r result) {
 	e := &c.envelope
-	e.Result, e.Queries = r, append([]string{}, c.log.Queries...)
+	e.Result, e.Queries = r, append(append([]string{}, c.log.Queries...), c.listedLiveQueries()...)
+	e.Coverage.Gaps = append(e.Coverage.Gaps, c.trail.Gaps...)
 	if c.pseudonyms != nil {
 		e.Redacted = config.RedactIdentifiers
 	}
@@ -186,7 +190,9 @@ func (c *call) frame(body *view.Doc) *view.Doc {
 	for _, note := range c.envelope.Notes {
 		doc.Linef(view.Faint, "%s", c.pseudonyms.Replace(note))
 	}
-	if c.counted != nil && c.maxBytes == unbounded {
+	if c.tool.Set == Live {
+		c.writeLiveGaps(doc)
+	} else if c.counted != nil && c.maxBytes == unbounded {
 		c.writeGaps(doc)
 	}
 	if size := c.maxBytes - len(closing); doc.Len() > size {

@@ -86,6 +86,9 @@ func TestNoToolShowsAnIdentifier(t *testing.T) {
 		"generate_report": {"answer": "tarn1 lost 172.29.4.1 [E-2]."},
 	}
 	for _, tool := range All() {
+		if tool.Set == Live {
+			continue // They need sources, and have a test of their own.
+		}
 		reply, err := b.try(tool.Name, needs[tool.Name])
 		if err != nil {
 			t.Errorf("%s needs arguments in this test: %v", tool.Name, err)

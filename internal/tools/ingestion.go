@@ -178,6 +178,7 @@ func (t *Toolbox) Close() {
 	t.ingestions.closed = true
 	t.ingestions.Unlock()
 	t.inferences.close()
+	t.fleet.close()
 	for _, in := range t.ingestions.list() {
 		in.cancel()
 		<-in.cleared

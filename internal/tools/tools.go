@@ -109,6 +109,8 @@ type Toolbox struct {
 	// Both can outlast a call.
 	ingestions ingestions
 	inferences inferences
+
+	fleet heldFleet
 }
 
 // New returns the toolbox for those settings.

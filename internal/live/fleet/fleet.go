@@ -1,0 +1,122 @@
+// Package fleet asks all the configured sources as one. Here alone a source's error becomes a gap.
+package fleet
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"sync"
+	"time"
+
+	"kerf/internal/config"
+	"kerf/internal/entry"
+	"kerf/internal/live"
+)
+
+// sourceLimit is the time that a source has for one question. Two fit in a tool's limit.
+const sourceLimit = 12 * time.Second
+
+// A Fleet is the configured sources. It is safe for concurrent use.
+type Fleet struct {
+	// Metrics is nil if there is no such source.
+	Metrics  live.MetricSource
+	Logs     []live.LogSource
+	Topology []live.Source
+}
+
+// Open checks the settings, and makes no request.
+func Open(settings config.Live) (*Fleet, error) {
+	f := &Fleet{}
+	for _, open := range []func(config.Live) error{
+		// Each adds the sources of its kind that are set.
+	} {
+		if err := open(settings); err != nil {
+			f.Close()
+			return nil, err
+		}
+	}
+	return f, nil
+}
+
+// Sources lists them all.
+func (f *Fleet) Sources() []live.Source {
+	var sources []live.Source
+	if f.Metrics != nil {
+		sources = append(sources, f.Metrics)
+	}
+	for _, source := range f.Logs {
+		sources = append(sources, source)
+	}
+	for _, source := range f.Topology {
+		sources = append(sources, source)
+	}
+	return sources
+}
+
+// Close releases what the sources hold.
+func (f *Fleet) Close() {
+	for _, source := range f.Sources() {
+		if closer, ok := source.(io.Closer); ok {
+			_ = closer.Close() // They only read.
+		}
+	}
+}
+
+// Ask puts a question to a source within the time limit, and reports whether it answered. If not, the trail says why.
+func Ask(ctx context.Context, trail *live.Trail, source live.Source, question func(context.Context, *live.Trail) error) bool {
+	limited, cancel := context.WithTimeout(ctx, sourceLimit)
+	defer cancel()
+	var own live.Trail
+	err := question(limited, &own)
+	switch {
+	case err == nil:
+	case ctx.Err() != nil:
+		err = errors.New("the call ended before it answered")
+	case limited.Err() != nil:
+		err = fmt.Errorf("no answer within %s", sourceLimit)
+	}
+	if err != nil {
+		own.Gaps = append(own.Gaps, entry.Gap{File: source.Name(), Reason: err.Error()})
+	}
+	merge(trail, own)
+	return err == nil
+}
+
+// merge names each gap once, however many questions met it.
+func merge(trail *live.Trail, other live.Trail) {
+	trail.Queries = append(trail.Queries, other.Queries...)
+	for _, gap := range other.Gaps {
+		if !slices.Contains(trail.Gaps, gap) {
+			trail.Gaps = append(trail.Gaps, gap)
+		}
+	}
+}
+
+// atOnce bounds the questions that one caller has open.
+const atOnce = 4
+
+// each works on a few items at once. The results and the trail are in the items' order.
+func each[Item, Result any](trail *live.Trail, items []Item, work func(*live.Trail, Item) Result) []Result {
+	results, trails := make([]Result, len(items)), make([]live.Trail, len(items))
+	var running sync.WaitGroup
+	slots := make(chan struct{}, atOnce)
+	for i, item := range items {
+		slots <- struct{}{}
+		running.Go(func() {
+			defer func() {
+				if cause := recover(); cause != nil { // No caller can, from another goroutine.
+					trails[i].Gaps = append(trails[i].Gaps, entry.Gap{File: "kerf", Reason: fmt.Sprint("a bug in Kerf: ", cause)})
+				}
+				<-slots
+			}()
+			results[i] = work(&trails[i], item)
+		})
+	}
+	running.Wait()
+	for _, own := range trails {
+		merge(trail, own)
+	}
+	return results
+}

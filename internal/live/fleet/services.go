@@ -1,0 +1,49 @@
+package fleet
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"kerf/internal/live"
+)
+
+// A Service is a name, and the sources that know of it.
+type Service struct {
+	Name    string   `json:"name"`
+	Sources []string `json:"sources"`
+}
+
+// Services lists by name what any source knows of in the window.
+func (f *Fleet) Services(ctx context.Context, trail *live.Trail, window live.Window) []Service {
+	sources := f.Sources()
+	answers := each(trail, sources, func(trail *live.Trail, source live.Source) (names []string) {
+		Ask(ctx, trail, source, func(ctx context.Context, trail *live.Trail) (err error) {
+			names, err = source.Services(ctx, trail, window)
+			return err
+		})
+		return names
+	})
+	known := map[string][]string{}
+	for i, names := range answers {
+		for _, name := range names {
+			known[name] = append(known[name], sources[i].Name())
+		}
+	}
+	services := []Service{}
+	for _, name := range slices.Sorted(maps.Keys(known)) {
+		services = append(services, Service{name, slices.Compact(known[name])})
+	}
+	return services
+}
+
+// Series returns one series for each replica of a service that has the metric.
+func (f *Fleet) Series(ctx context.Context, trail *live.Trail, service string, metric live.Metric, window live.Window) (series []live.Series) {
+	if f.Metrics != nil {
+		Ask(ctx, trail, f.Metrics, func(ctx context.Context, trail *live.Trail) (err error) {
+			series, err = f.Metrics.Series(ctx, trail, service, metric, window)
+			return err
+		})
+	}
+	return series
+}
