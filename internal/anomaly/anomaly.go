@@ -1,7 +1,11 @@
 // Package anomaly notices spikes, level shifts and slow leaks in a series, one sample at a time.
 package anomaly
 
-import "time"
+import (
+	"fmt"
+	"strings"
+	"time"
+)
 
 // A Point is one sample of a series.
 type Point struct {
@@ -18,6 +22,29 @@ const (
 	Medium Sensitivity = "medium"
 	High   Sensitivity = "high"
 )
+
+// ParseSensitivity reads a sensitivity in any letter case. An empty text means Medium.
+func ParseSensitivity(text string) (Sensitivity, error) {
+	switch s := Sensitivity(strings.ToLower(strings.TrimSpace(text))); s {
+	case "":
+		return Medium, nil
+	case Low, Medium, High:
+		return s, nil
+	}
+	return "", fmt.Errorf("unknown sensitivity %q; use low, medium or high", text)
+}
+
+// caution scales every margin.
+func (s Sensitivity) caution() float64 {
+	switch s {
+	case Low:
+		return 2
+	case High:
+		return 0.6
+	default:
+		return 1
+	}
+}
 
 // A Kind is the shape of an anomaly.
 type Kind string
@@ -47,4 +74,16 @@ type Anomaly struct {
 	Severity Severity  `json:"severity"`
 	Value    float64   `json:"value"`
 	Expected float64   `json:"expected"`
+}
+
+// A Spell is an anomaly with what became of it. Its Severity is the worst reached, and its Kind
+// the shape that it turned out to have: a spike that lasts is a level shift.
+type Spell struct {
+	Anomaly
+	// Worst is the value furthest from Expected.
+	Worst float64 `json:"worst"`
+	// LastSeen is the time of the last sample at which it held.
+	LastSeen time.Time `json:"last_seen"`
+	// Ongoing is set if it still holds at the end of the series.
+	Ongoing bool `json:"ongoing"`
 }
