@@ -52,6 +52,12 @@ var mayImport = map[string]string{
 	"testbed":         "",
 	"live":            "anomaly",
 	"live/topology":   "",
+	"logsql":          "config wire",
+	"live/victoria":   "anomaly config live logsql",
+	"live/loki":       "anomaly config live wire",
+	"live/follow":     "anomaly live live/logread",
+	"live/logread":    "live parse",
+	"live/logwatch":   "anomaly live live/logread mine",
 	"llm":             "wire",
 	"llm/ollama":      "llm",
 	"llm/openai":      "llm",
@@ -81,7 +87,7 @@ var confined = map[string]string{
 	"github.com/openai":               "llm/openai",
 	"github.com/anthropics":           "llm/anthropic",
 	// Every connection is made by wire. Only llm/backend, which masks secrets, makes a back end.
-	"net/http":            "wire testbed llm llm/ollama llm/openai llm/anthropic pack/jira",
+	"net/http":            "wire logsql live/loki testbed llm llm/ollama llm/openai llm/anthropic pack/jira",
 	"github.com/emersion": "pack/mail",
 }
 

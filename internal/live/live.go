@@ -59,28 +59,6 @@ type MetricSource interface {
 	Series(ctx context.Context, trail *Trail, service string, metric Metric, window Window) ([]Series, error)
 }
 
-// A Line is one record from a log source. Its text is as the service wrote it.
-type Line struct {
-	Time    time.Time
-	Replica string
-	Text    string
-}
-
-// A LineQuery asks for the newest lines of a service that hold Phrase, ignoring case.
-type LineQuery struct {
-	Service string
-	Window  Window
-	Phrase  string
-	// Limit bounds the lines. If there were more, the trail gets a gap that names the period left out.
-	Limit int
-}
-
-// A LogSource has lines, and returns them oldest first.
-type LogSource interface {
-	Source
-	Lines(context.Context, *Trail, LineQuery) ([]Line, error)
-}
-
 // The kinds of anomaly in logs.
 const (
 	NewTemplate anomaly.Kind = "new_template"

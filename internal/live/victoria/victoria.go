@@ -1,0 +1,200 @@
+// Package victoria is VictoriaLogs as a source of live logs.
+package victoria
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"kerf/internal/anomaly"
+	"kerf/internal/config"
+	"kerf/internal/entry"
+	"kerf/internal/live"
+	"kerf/internal/logsql"
+)
+
+const (
+	// maxNamings bounds the combinations of the service fields that are listed.
+	maxNamings = 10_000
+	// noMessage opens what the server stores as the message of a record that had none under _msg.
+	noMessage = "missing _msg field"
+)
+
+var (
+	// A row belongs to the service in the first of these that it has.
+	usualServiceFields = []string{
+		"service.name", "service_name", "service", "app", "app_name", "kubernetes.pod_labels.app",
+		"kubernetes.container_name", "k8s.container.name", "container", "container_name", "job", "_SYSTEMD_UNIT",
+	}
+	replicaFields = []string{
+		"k8s.pod.name", "kubernetes.pod_name", "pod", "service.instance.id", "instance", "host.name", "hostname", "host", "_HOSTNAME",
+	}
+	// textFields are searched for a phrase.
+	textFields = []string{
+		"_msg", "msg", "message", "error", "err", "error.message", "exception", "exception.message", "exception.stacktrace",
+		"stack", "stack_trace", "stacktrace",
+	}
+)
+
+// A Source is one server or cluster.
+type Source struct {
+	client        *logsql.Client
+	serviceFields []string
+}
+
+// New checks the settings, and makes no request.
+func New(settings config.LogServer) (*Source, error) {
+	client, err := logsql.Open(settings.Server)
+	if err != nil {
+		return nil, err
+	}
+	if settings.ServiceField != "" {
+		return &Source{client, []string{settings.ServiceField}}, nil
+	}
+	return &Source{client, usualServiceFields}, nil
+}
+
+// Name implements live.Source.
+func (*Source) Name() string { return "victorialogs" }
+
+// Services implements live.Source.
+func (s *Source) Services(ctx context.Context, trail *live.Trail, window live.Window) ([]string, error) {
+	fields := make([]string, len(s.serviceFields))
+	for i, field := range s.serviceFields {
+		fields[i] = logsql.Quote(field)
+	}
+	query := fmt.Sprintf("%s | stats by (%s) count() lines | limit %d", logsql.Between(window.From, window.To), strings.Join(fields, ", "), maxNamings+1)
+	names, rows := map[string]bool{}, 0
+	err := s.each(ctx, trail, query, func(row logsql.Row) error {
+		names[firstOf(row, s.serviceFields)] = true
+		rows++
+		return nil
+	})
+	switch {
+	case rows > maxNamings:
+		s.gap(trail, "too many services to list them all; set service_field")
+	case names[""] && len(names) == 1:
+		s.gap(trail, "it has lines, but none names its service; set service_field to the field that does")
+	}
+	delete(names, "")
+	return slices.Sorted(maps.Keys(names)), err
+}
+
+var errFull = errors.New("no room for more lines")
+
+// Lines implements live.LogSource.
+func (s *Source) Lines(ctx context.Context, trail *live.Trail, q live.LineQuery) (found live.Excerpt, err error) {
+	query := s.filter(q.Service, q.Window)
+	if q.SkipRoutine {
+		for _, field := range []string{"level", "log.level", "severity", "severity_text"} {
+			query += " -" + logsql.Quote(field) + `:in("info","INFO","Info","debug","DEBUG","Debug")`
+		}
+	}
+	if q.Phrase != "" {
+		var places []string
+		for _, field := range textFields {
+			places = append(places, logsql.Contains(field, q.Phrase))
+		}
+		query += " (" + strings.Join(places, " or ") + ")"
+	}
+	size := 0
+	err = s.each(ctx, trail, fmt.Sprintf("%s | sort by (_time desc) limit %d", query, q.Limit+1), func(row logsql.Row) error {
+		line, err := lineOf(row)
+		if err != nil {
+			return err
+		}
+		size += len(line.Text)
+		for name, value := range line.Fields {
+			size += len(name) + len(value)
+		}
+		if size > live.MaxLogBytes {
+			found.CutTo(line.Time)
+			return errFull
+		}
+		found.Lines = append(found.Lines, line)
+		return nil
+	})
+	if err != nil && !errors.Is(err, errFull) {
+		return live.Excerpt{}, err
+	}
+	slices.Reverse(found.Lines)
+	found.Trim(q.Limit)
+	return found, nil
+}
+
+// Counts implements live.LogSource.
+func (s *Source) Counts(ctx context.Context, trail *live.Trail, service string, window live.Window, step time.Duration) (counts []anomaly.Point, err error) {
+	query := fmt.Sprintf("%s | stats by (_time:%ds) count() lines", s.filter(service, window), step/time.Second)
+	err = s.each(ctx, trail, query, func(row logsql.Row) error {
+		start, timeErr := row.Time()
+		lines, countErr := strconv.ParseFloat(row["lines"], 64)
+		counts = append(counts, anomaly.Point{Time: start, Value: lines})
+		return errors.Join(timeErr, countErr)
+	})
+	return counts, err
+}
+
+// filter selects a service's rows: those that name it in a field, and have none of the fields that come before.
+func (s *Source) filter(service string, window live.Window) string {
+	last := len(s.serviceFields) - 1
+	named := logsql.Equals(s.serviceFields[last], service)
+	for _, field := range slices.Backward(s.serviceFields[:last]) {
+		named = fmt.Sprintf("(%s or %s %s)", logsql.Equals(field, service), logsql.Equals(field, ""), named)
+	}
+	return logsql.Between(window.From, window.To) + " " + named
+}
+
+// each visits the rows of a query. An answer that broke off after some is a gap.
+func (s *Source) each(ctx context.Context, trail *live.Trail, query string, visit func(logsql.Row) error) error {
+	trail.Queries = append(trail.Queries, query)
+	answered := false
+	for row, err := range s.client.Query(ctx, query) {
+		if answered && errors.Is(err, logsql.ErrCutOff) {
+			s.gap(trail, err.Error())
+			return nil
+		}
+		if err == nil {
+			answered, err = true, visit(row)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *Source) gap(trail *live.Trail, reason string) {
+	trail.Gaps = append(trail.Gaps, entry.Gap{File: s.Name(), Reason: reason})
+}
+
+func lineOf(row logsql.Row) (line live.Line, err error) {
+	if line.Time, err = row.Time(); err != nil {
+		return line, err
+	}
+	line.Replica, line.Text, line.Fields = firstOf(row, replicaFields), row["_msg"], row
+	for _, own := range []string{"_msg", "_time", "_stream", "_stream_id"} {
+		delete(row, own)
+	}
+	if line.Text == "" || strings.HasPrefix(line.Text, noMessage) {
+		row["time"] = line.Time.Format(time.RFC3339Nano) // With a time, the parser takes it for a record and finds its message.
+		record, err := json.Marshal(row)
+		line.Text, line.Fields = string(record), nil
+		return line, err
+	}
+	return line, nil
+}
+
+func firstOf(row logsql.Row, fields []string) string {
+	for _, field := range fields {
+		if value := row[field]; value != "" {
+			return value
+		}
+	}
+	return ""
+}
