@@ -67,10 +67,10 @@ var mayImport = map[string]string{
 	"semantic":        "answer digest llm redact",
 	"agent":           "answer llm redact tools",
 	"eval":            "agent answer config llm tools",
-	"tools":           "casereport findings inventory llm llm/backend instruct semantic analyze answer config digest ingest ledger ownership pack parse query query/duck redact source store trace version anomaly live live/fleet",
+	"tools":           "live/logread casereport findings inventory llm llm/backend instruct semantic analyze answer config digest ingest ledger ownership pack parse query query/duck redact source store trace version anomaly live live/fleet",
 	"mcpserver":       "source tools version",
 	"cli":             "agent clients config eval llm mcpserver pack pack/edit pack/curated pack/exchange pack/intake pack/jira source tools version",
-	"live/fleet":      "anomaly config live live/prometheus",
+	"live/fleet":      "live/follow live/logread live/logwatch live/loki live/victoria anomaly config live live/prometheus",
 	"live/prometheus": "anomaly config live wire",
 }
 

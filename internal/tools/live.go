@@ -41,7 +41,11 @@ func (t *Toolbox) Fleet() (_ *fleet.Fleet, err error) {
 	t.fleet.Lock()
 	defer t.fleet.Unlock()
 	if t.fleet.open == nil {
-		t.fleet.open, err = fleet.Open(t.settings.Live)
+		reader, readerErr := t.liveReader()
+		if readerErr != nil {
+			return nil, readerErr
+		}
+		t.fleet.open, err = fleet.Open(t.settings.Live, reader)
 	}
 	return t.fleet.open, err
 }

@@ -2,6 +2,5 @@ package tools
 
 var (
 	metricTools   []Tool
-	liveLogTools  []Tool
 	topologyTools []Tool
 )

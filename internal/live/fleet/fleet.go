@@ -13,6 +13,7 @@ import (
 	"kerf/internal/config"
 	"kerf/internal/entry"
 	"kerf/internal/live"
+	"kerf/internal/live/logread"
 )
 
 // sourceLimit is the time that a source has for one question. Two fit in a tool's limit.
@@ -24,13 +25,16 @@ type Fleet struct {
 	Metrics  live.MetricSource
 	Logs     []live.LogSource
 	Topology []live.Source
+	// Reader parses the lines of Logs.
+	Reader logread.Reader
 }
 
 // Open checks the settings, and makes no request.
-func Open(settings config.Live) (*Fleet, error) {
-	f := &Fleet{}
+func Open(settings config.Live, reader logread.Reader) (*Fleet, error) {
+	f := &Fleet{Reader: reader}
 	for _, open := range []func(config.Live) error{
 		// Each adds the sources of its kind that are set.
+		f.openLogs,
 	} {
 		if err := open(settings); err != nil {
 			f.Close()

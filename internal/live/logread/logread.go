@@ -153,3 +153,15 @@ func AsLog(records []entry.Record) *bytes.Buffer {
 	}
 	return &log
 }
+
+// Phrase returns text to search for a template's entries by: its longest run without a wildcard, or a character that JSON may escape.
+func Phrase(template string) (longest string) {
+	for run := range strings.FieldsFuncSeq(strings.ReplaceAll(template, entry.Wildcard, "<"), func(r rune) bool {
+		return strings.ContainsRune(`"\/<>&'`, r) || r > '~'
+	}) {
+		if run = strings.TrimSpace(run); len(run) > len(longest) {
+			longest = run
+		}
+	}
+	return longest
+}

@@ -5,12 +5,12 @@ import (
 	"context"
 	"math"
 	"slices"
-	"strings"
 	"time"
 
 	"kerf/internal/anomaly"
 	"kerf/internal/entry"
 	"kerf/internal/live"
+	"kerf/internal/live/logread"
 	"kerf/internal/mine"
 )
 
@@ -101,13 +101,10 @@ func (c *check) absentBefore(ctx context.Context, m *message) (bool, error) {
 	case !c.history.Cut():
 		return true, nil
 	}
-	words := slices.MaxFunc(strings.Split(m.text, entry.Wildcard), func(a, b string) int { return cmp.Compare(len(a), len(b)) })
-	// A template's spacing is regular and its quotes are decoded, so only a run of plain words is sure to stand in the line.
-	runs := strings.FieldsFunc(words, func(r rune) bool { return strings.ContainsRune(`"\/<>&'`, r) || r > '~' })
-	if len(runs) == 0 {
+	phrase := logread.Phrase(m.text)
+	if phrase == "" {
 		return false, nil
 	}
-	phrase := strings.TrimSpace(slices.MaxFunc(runs, func(a, b string) int { return cmp.Compare(len(a), len(b)) }))
 	// Unless the search finds the entries that are known, its finding no others means nothing.
 	known, err := c.lines(ctx, c.Window, phrase, 1)
 	if err != nil || len(known.Lines) == 0 {
