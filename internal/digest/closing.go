@@ -44,7 +44,7 @@ const (
 // notRead says which input was not read. It is empty if all was.
 func notRead(c *Case, o Options, folder string) *view.Doc {
 	doc, total := &view.Doc{}, c.Coverage.GapCount()
-	if total == 0 {
+	if total == 0 || o.CallerNamesGaps {
 		return doc
 	}
 	var named []string

@@ -37,6 +37,8 @@ type Options struct {
 	MaxBytes int
 	// Histogram asks for a drawing of entries over time.
 	Histogram bool
+	// CallerNamesGaps leaves the list of gaps out of the text.
+	CallerNamesGaps bool
 	// Baseline is a passing run. What it lacks ranks first, and what only it has is named.
 	Baseline *Case
 	// Call writes the call that shows more, in the caller's syntax.

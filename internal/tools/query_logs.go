@@ -52,13 +52,7 @@ type queryLogsResult struct {
 	digest.Digest
 }
 
-func (r *queryLogsResult) render(c *call) *view.Doc {
-	doc := new(view.Doc).Append(r.Digest.Text)
-	if r.Entries == 0 {
-		c.writeLiveGaps(doc)
-	}
-	return doc
-}
+func (r *queryLogsResult) render(*call) *view.Doc { return r.Digest.Text }
 
 // liveReader is the parser for running services. Their files are on this machine, so a time with no zone is local.
 func (t *Toolbox) liveReader() (logread.Reader, error) {
@@ -81,7 +75,6 @@ func runQueryLogs(ctx context.Context, c *call, args queryLogsArgs) (*queryLogsR
 	}
 	c.envelope.Filters = map[string]any{"service": args.Service, "query": args.Query, "level": args.Level}
 	maps.DeleteFunc(c.envelope.Filters, func(_ string, value any) bool { return value == "" })
-	c.maxBytes = c.settings.Budget * bytesPerToken
 
 	result := &queryLogsResult{Service: args.Service}
 	if records := c.liveRecords(ctx, sources, args, window); len(records) == 0 {
@@ -150,7 +143,7 @@ func (c *call) digestLive(ctx context.Context, result *queryLogsResult, records 
 	subject.Label, subject.Coverage.Gaps = result.Service, c.trail.Gaps
 	result.Entries, result.Levels, result.Period = generation.Summary.Entries, generation.Summary.Levels, generation.Summary.Period
 	result.Digest, err = c.fittedDigest(ctx, *subject, digest.Options{
-		MaxBytes: c.room(), Histogram: c.caller.Terminal,
+		MaxBytes: c.settings.Budget * bytesPerToken, Histogram: c.caller.Terminal, CallerNamesGaps: true,
 		Call:     func(d digest.Drill) string { return c.suggestLiveDrill(d, subject) },
 		Findings: func() ([]findings.Finding, error) { return c.quickFindings(ctx, generation) },
 	})
