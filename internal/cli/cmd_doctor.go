@@ -11,13 +11,13 @@ func (a *app) doctorCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "doctor",
 		Short: "Check the installation and the model, and say how to mend what is wrong",
-		Long: "Checks the settings, data folder, formats, ownership file, ledger, DuckDB and model.\n" +
+		Long: "Checks the settings, data folder, formats, ownership file, ledger, DuckDB, live sources and model.\n" +
 			"The exit status is 1 if a check fails. A model that is absent and was never set is no failure.",
 		Args: operands(0, 0),
 		// Settings that cannot be read are a finding here, not an error.
 		PersistentPreRun: func(*cobra.Command, []string) { _ = a.loadSettings() },
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			checkup := tools.CheckInstallation(cmd.Context(), try)
+			checkup := tools.CheckInstallation(cmd.Context(), a.readSettings, try)
 			if err := cmd.Context().Err(); err != nil {
 				return err
 			}

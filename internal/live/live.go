@@ -57,6 +57,14 @@ type Series struct {
 type MetricSource interface {
 	Source
 	Series(ctx context.Context, trail *Trail, service string, metric Metric, window Window) ([]Series, error)
+	Presence(ctx context.Context, trail *Trail, service string, window Window) (Presence, error)
+}
+
+// Presence is a service's Up, for each replica.
+type Presence struct {
+	Replicas []Series
+	// Patience is how old the last point of a series can be while it still goes on.
+	Patience time.Duration
 }
 
 // The kinds of anomaly in logs.
@@ -82,6 +90,8 @@ type Anomaly struct {
 	Replica string `json:"replica,omitempty"`
 	// Signal is a Metric, Logs or Up.
 	Signal string `json:"signal"`
+	// Worst is a metric's value furthest from the expected one. Value is the one at which it was noticed.
+	Worst *float64 `json:"worst,omitempty"`
 	// LastSeen is the last time at which the signal was still out of course.
 	LastSeen time.Time `json:"last_seen"`
 	// Ongoing is set if it still is at the window's end.

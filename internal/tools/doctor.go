@@ -44,15 +44,17 @@ type Checkup struct {
 
 // CheckInstallation reads the settings itself, since they may be what is wrong. It records
 // nothing, and runs inference only if tryModel is set.
-func CheckInstallation(ctx context.Context, tryModel bool) *Checkup {
+func CheckInstallation(ctx context.Context, load func() (config.Settings, error), tryModel bool) *Checkup {
 	checkup := &Checkup{OK: true}
-	settings, err := config.Load()
+	settings, err := load()
 	if err != nil {
 		checkup.add(Finding{"config", Failed, err.Error(), "correct that setting, and run `kerf doctor` again for the other checks"})
 		return checkup
 	}
 	t := New(settings)
+	defer t.Close()
 	checkup.add(t.checkConfig(), t.checkDataFolder(), t.checkFormats(), t.checkOwnership(), t.checkLedger(ctx), checkDuckDB(ctx))
+	checkup.add(t.checkSources(ctx)...)
 	checkup.add(t.checkModel(ctx, tryModel)...)
 	return checkup
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"net"
 	"regexp"
 	"strconv"
 	"strings"
@@ -13,6 +14,7 @@ import (
 	"kerf/internal/entry"
 	"kerf/internal/live"
 	"kerf/internal/live/fleet"
+	"kerf/internal/redact"
 	"kerf/internal/view"
 )
 
@@ -94,6 +96,26 @@ func parseDuration(text string) (time.Duration, error) {
 		return 0, fmt.Errorf("duration must be from 1s to 30d, with its unit, such as 15m, 2h or 7d, not %q", view.Clip(text, nameBytes))
 	}
 	return length, nil
+}
+
+// livePeriod words the window of a live call.
+func (c *call) livePeriod() string {
+	return view.Period(entry.Period{First: c.envelope.Scope.From, Last: c.envelope.Scope.To}) + " UTC"
+}
+
+// clock leaves out the date of a time on the window's one day.
+func (c *call) clock(t entry.Time) string {
+	if day := dayOf(t.UTC()); day == dayOf(c.envelope.Scope.From.UTC()) && day == dayOf(c.envelope.Scope.To.UTC()) {
+		return t.UTC().Format(time.TimeOnly)
+	}
+	return view.Instant(t)
+}
+
+// knowReplica has the host of an instance hidden with the other identifiers. An address is told by its form.
+func (c *call) knowReplica(replica string) {
+	if host, _, err := net.SplitHostPort(replica); err == nil && net.ParseIP(host) == nil {
+		c.pseudonyms.Know(redact.Host, host)
+	}
 }
 
 func (c *call) listedLiveQueries() []string {

@@ -1,6 +1,3 @@
 package tools
 
-var (
-	metricTools   []Tool
-	topologyTools []Tool
-)
+var topologyTools []Tool

@@ -44,6 +44,10 @@ var Commands = map[string]Command{
 	"get_finding":             {Name: "finding", Operand: "id"},
 	"compare_logs":            {Name: "diff", Operand: "baseline_label"},
 	"search_defects":          {Name: "pack search", Operand: "query"},
+	"list_services":           {Name: "services", Operand: "filter"},
+	"query_metrics":           {Name: "metrics", Operand: "service"},
+	"get_service_health":      {Name: "health", Operand: "service"},
+	"detect_anomalies":        {Name: "anomalies", Operand: "service"},
 	"get_defect":              {Name: "pack show", Operand: "key"},
 }
 

@@ -2,15 +2,41 @@ package fleet
 
 import (
 	"context"
+	"slices"
 
 	"kerf/internal/anomaly"
-	"kerf/internal/entry"
 	"kerf/internal/live"
 )
 
-// Detect returns the anomalies of a service that were seen in the window, oldest first.
-// None is good news only if the trail has no gap.
-func (f *Fleet) Detect(_ context.Context, trail *live.Trail, _ string, _ live.Window, _ anomaly.Sensitivity) []live.Anomaly {
-	trail.Gaps = append(trail.Gaps, entry.Gap{File: "kerf", Reason: "no source can be searched for anomalies"})
-	return nil
+// An Examination is what the sources say of one service in a window.
+type Examination struct {
+	Service string
+	// Signals names those that had data. With none, that there is no anomaly says nothing.
+	Signals []string
+	// Anomalies are those seen in the window, oldest first. One may have begun before it.
+	Anomalies []live.Anomaly
+
+	presence live.Presence
+	series   map[live.Metric][]live.Series
+}
+
+// Examine searches every replica's metrics, and the logs, against what came before the window.
+func (f *Fleet) Examine(ctx context.Context, trail *live.Trail, service string, window live.Window, sensitivity anomaly.Sensitivity) Examination {
+	e := Examination{Service: service, series: map[live.Metric][]live.Series{}}
+	f.examineMetrics(ctx, trail, &e, window, sensitivity)
+	slices.SortStableFunc(e.Anomalies, func(a, b live.Anomaly) int { return a.Time.Compare(b.Time) })
+	return e
+}
+
+// ExamineAll examines a few services at once, and keeps their order.
+func (f *Fleet) ExamineAll(ctx context.Context, trail *live.Trail, services []string, window live.Window, sensitivity anomaly.Sensitivity) []Examination {
+	return each(trail, services, func(trail *live.Trail, service string) Examination {
+		e := f.Examine(ctx, trail, service, window, sensitivity)
+		return Examination{Service: service, Signals: e.Signals, Anomalies: e.Anomalies} // The series of hundreds would add up.
+	})
+}
+
+// Detect returns the anomalies of an examination. None is good news only if the trail has no gap.
+func (f *Fleet) Detect(ctx context.Context, trail *live.Trail, service string, window live.Window, sensitivity anomaly.Sensitivity) []live.Anomaly {
+	return f.Examine(ctx, trail, service, window, sensitivity).Anomalies
 }

@@ -33,6 +33,7 @@ type Fleet struct {
 func Open(settings config.Live, reader logread.Reader) (*Fleet, error) {
 	f := &Fleet{Reader: reader}
 	for _, open := range []func(config.Live) error{
+		f.openMetrics,
 		// Each adds the sources of its kind that are set.
 		f.openLogs,
 	} {

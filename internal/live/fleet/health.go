@@ -1,0 +1,164 @@
+package fleet
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"kerf/internal/anomaly"
+	"kerf/internal/live"
+	"kerf/internal/view"
+)
+
+// A Status is how a service, or one of its signals, is doing.
+type Status string
+
+// The statuses.
+const (
+	Healthy   Status = "healthy"
+	Unknown   Status = "unknown"
+	Degraded  Status = "degraded"
+	Unhealthy Status = "unhealthy"
+)
+
+// worse puts Unknown above Healthy, which must be earned, and below any known fault.
+func worse(a, b Status) bool {
+	order := []Status{Healthy, Unknown, Degraded, Unhealthy}
+	return slices.Index(order, a) > slices.Index(order, b)
+}
+
+const (
+	// These shares of failed requests are bad however usual they are.
+	degradedErrors, unhealthyErrors = 0.01, 0.05
+	// steadyPoints are averaged for a present value, so that one scrape does not decide.
+	steadyPoints = 4
+)
+
+// Health is a service's state at a window's end. Its worst signal decides.
+type Health struct {
+	Service string `json:"service"`
+	Status  Status `json:"status"`
+	// Reasons are the worst first, and none for a healthy service.
+	Reasons []string `json:"reasons"`
+	Signals []Signal `json:"signals"`
+	// Replicas names those that the metrics knew of in the window.
+	Replicas []string `json:"replicas"`
+}
+
+// A Signal is the state of one metric, of Up, or of the logs.
+type Signal struct {
+	Name   string `json:"name"`
+	Status Status `json:"status"`
+	// Value is the highest replica's, or for Up the number that answer. Replicas counts those with a present value.
+	Value    *float64 `json:"value,omitempty"`
+	Replica  string   `json:"replica,omitempty"`
+	Replicas int      `json:"replicas,omitempty"`
+}
+
+type reason struct {
+	signal string
+	status Status
+	text   string
+}
+
+// Health judges a service by its present values, and by the anomalies that still go on.
+func (f *Fleet) Health(ctx context.Context, trail *live.Trail, service string, window live.Window) Health {
+	var own live.Trail
+	e := f.Examine(ctx, &own, service, window, anomaly.Medium)
+	merge(trail, own)
+	health := Health{Service: service, Status: Healthy, Reasons: []string{}, Signals: []Signal{}, Replicas: []string{}}
+	for _, one := range e.presence.Replicas {
+		health.Replicas = append(health.Replicas, one.Replica)
+	}
+	var reasons []reason
+	for _, name := range e.Signals {
+		signal := e.present(name, window)
+		if health.Signals = append(health.Signals, signal); name == string(live.ErrorRate) && signal.Value != nil && *signal.Value >= degradedErrors {
+			reasons = append(reasons, errorReason(signal))
+		}
+	}
+	for _, a := range e.Anomalies {
+		if a.Ongoing {
+			reasons = append(reasons, reason{a.Signal, statusOf(a, health.Signals), a.Describe()})
+		}
+	}
+	if len(own.Gaps) > 0 {
+		reasons = append(reasons, reason{"", Unknown, "not everything could be read"})
+	} else if !slices.ContainsFunc(health.Signals, func(s Signal) bool { return s.Status == Healthy }) {
+		reasons = append(reasons, reason{"", Unknown, "no source has present data on it"})
+	}
+	for _, status := range []Status{Unhealthy, Degraded, Unknown} {
+		for _, r := range reasons {
+			if r.status == status {
+				health.add(r)
+			}
+		}
+	}
+	return health
+}
+
+func (h *Health) add(r reason) {
+	if h.Reasons = append(h.Reasons, r.text); worse(r.status, h.Status) {
+		h.Status = r.status
+	}
+	for i, signal := range h.Signals {
+		if signal.Name == r.signal && worse(r.status, signal.Status) {
+			h.Signals[i].Status = r.status
+		}
+	}
+}
+
+func errorReason(signal Signal) reason {
+	r := reason{signal.Name, Degraded, live.Amount(signal.Name, *signal.Value) + " of requests fail"}
+	if signal.Replica != "" {
+		r.text += fmt.Sprint(" on ", view.Name(signal.Replica))
+	}
+	if *signal.Value >= unhealthyErrors {
+		r.status = Unhealthy
+	}
+	return r
+}
+
+// statusOf keeps Unhealthy for what callers feel: no replica that answers, or a severe rise in latency.
+// The error rate has its own bounds.
+func statusOf(a live.Anomaly, signals []Signal) Status {
+	switch live.Metric(a.Signal) {
+	case live.Up:
+		if !slices.ContainsFunc(signals, func(s Signal) bool { return s.Name == live.Up && s.Value != nil && *s.Value > 0 }) {
+			return Unhealthy
+		}
+	case live.LatencyP50, live.LatencyP99:
+		if a.Severity == anomaly.Critical {
+			return Unhealthy
+		}
+	}
+	return Degraded
+}
+
+// present is a signal as it is now, before any judgement. One with no present value is Unknown.
+func (e *Examination) present(name string, window live.Window) Signal {
+	if name == live.Logs {
+		return Signal{Name: name, Status: Healthy}
+	}
+	signal, series := Signal{Name: name, Status: Unknown}, e.series[live.Metric(name)]
+	if name == live.Up {
+		series = e.presence.Replicas
+	}
+	value := 0.0
+	for _, one := range series {
+		if !current(one, window, e.presence.Patience) {
+			continue
+		}
+		if signal.Replicas++; name == live.Up {
+			value += last(one).Value
+		} else if mean := live.Mean(one.Points[max(0, len(one.Points)-steadyPoints):]); signal.Replicas == 1 || mean > value {
+			value, signal.Replica = mean, one.Replica
+		}
+	}
+	if signal.Replicas > 0 {
+		if signal.Value = &value; name != live.Up || value > 0 {
+			signal.Status = Healthy
+		}
+	}
+	return signal
+}

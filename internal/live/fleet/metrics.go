@@ -1,0 +1,167 @@
+package fleet
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"time"
+
+	"kerf/internal/anomaly"
+	"kerf/internal/config"
+	"kerf/internal/entry"
+	"kerf/internal/live"
+	"kerf/internal/live/prometheus"
+)
+
+const (
+	// The baseline before a window is baselineWindows times as long, within these bounds.
+	baselineWindows                   = 8
+	shortestBaseline, longestBaseline = 30 * time.Minute, 7 * day
+	day                               = 24 * time.Hour
+	// earlierDays are enough for the detector to know the time of day.
+	earlierDays = 3 * day
+	// fewestPoints are needed before "no anomaly" means anything.
+	fewestPoints = 10
+)
+
+// leastChange is what a metric must move by to matter. An idle process doubles its CPU all day long.
+var leastChange = map[live.Metric]float64{
+	live.CPU: 0.05, live.Memory: 8 << 20, live.RequestRate: 0.1, live.ErrorRate: 0.01, live.LatencyP50: 0.01, live.LatencyP99: 0.02,
+}
+
+func (f *Fleet) openMetrics(settings config.Live) error {
+	if settings.Prometheus.URL == "" {
+		return nil
+	}
+	source, err := prometheus.Open(settings.Prometheus)
+	if err != nil {
+		return fmt.Errorf("prometheus: %w", err)
+	}
+	f.Metrics = source
+	return nil
+}
+
+// feltByCallers is true of the metrics for which less is better, and that do not depend on a replica's age or share.
+func feltByCallers(metric live.Metric) bool {
+	return metric == live.ErrorRate || metric == live.LatencyP50 || metric == live.LatencyP99
+}
+
+// examineMetrics adds what the metrics say of a service.
+func (f *Fleet) examineMetrics(ctx context.Context, trail *live.Trail, e *Examination, window live.Window, sensitivity anomaly.Sensitivity) {
+	if f.Metrics == nil || !Ask(ctx, trail, f.Metrics, func(ctx context.Context, trail *live.Trail) (err error) {
+		e.presence, err = f.Metrics.Presence(ctx, trail, e.Service, window)
+		return err
+	}) {
+		return
+	}
+	if len(e.presence.Replicas) > 0 {
+		e.Signals, e.Anomalies = append(e.Signals, live.Up), append(e.Anomalies, outages(e.Service, e.presence, window)...)
+	}
+	length := window.To.Sub(window.From)
+	history := live.Window{From: window.From.Add(-min(max(baselineWindows*length, shortestBaseline), longestBaseline)), To: window.To}
+	longest := 0
+	for _, metric := range live.Metrics {
+		series := f.Series(ctx, trail, e.Service, metric, history)
+		if !slices.ContainsFunc(series, func(s live.Series) bool { return !last(s).Time.Before(window.From) }) {
+			continue
+		}
+		e.Signals, e.series[metric] = append(e.Signals, string(metric)), series
+		for _, one := range series {
+			longest = max(longest, len(one.Points))
+		}
+		scan := scan{e.Service, metric, window, sensitivity, e.presence.Patience}
+		found := scan.of(series)
+		// A poll pays for earlier days only to learn whether what it found is usual for the time of day.
+		earlier := live.Window{From: window.From.Add(-earlierDays), To: history.From}
+		if (len(found) > 0 || length >= time.Hour) && earlier.From.Before(earlier.To) {
+			if before := f.Series(ctx, trail, e.Service, metric, earlier); len(before) > 0 {
+				found = scan.of(joined(before, series))
+			}
+		}
+		e.Anomalies = append(e.Anomalies, found...)
+	}
+	if longest > 0 && longest < fewestPoints {
+		trail.Gaps = append(trail.Gaps, entry.Gap{File: f.Metrics.Name(), Reason: e.Service + " has too few samples yet to tell what is usual"})
+	}
+}
+
+func last(series live.Series) anomaly.Point { return series.Points[len(series.Points)-1] }
+
+// joined puts each replica's earlier points before its later ones.
+func joined(earlier, later []live.Series) []live.Series {
+	all := slices.Clone(earlier)
+	for _, one := range later {
+		if i := slices.IndexFunc(all, func(s live.Series) bool { return s.Replica == one.Replica }); i >= 0 {
+			all[i].Points = slices.Concat(all[i].Points, one.Points)
+		} else {
+			all = append(all, one)
+		}
+	}
+	return all
+}
+
+// A scan is the search of one metric of one service.
+type scan struct {
+	service     string
+	metric      live.Metric
+	window      live.Window
+	sensitivity anomaly.Sensitivity
+	patience    time.Duration
+}
+
+func (s scan) of(series []live.Series) (found []live.Anomaly) {
+	var typical []anomaly.Point
+	if feltByCallers(s.metric) && len(series) > 1 {
+		typical = medians(series)
+	}
+	for _, one := range series {
+		// A new replica is held to what the others did before it, or a bad release would be its own baseline.
+		born, _ := slices.BinarySearchFunc(typical, one.Points[0].Time, func(p anomaly.Point, t time.Time) int { return p.Time.Compare(t) })
+		for _, spell := range anomaly.Scan(slices.Concat(typical[:born], one.Points), s.sensitivity) {
+			if spell.LastSeen.Before(s.window.From) || spell.LastSeen.Before(one.Points[0].Time) || !s.matters(spell) {
+				continue
+			}
+			found = append(found, live.Anomaly{
+				Anomaly: spell.Anomaly, Service: s.service, Replica: one.Replica, Signal: string(s.metric), Worst: &spell.Worst,
+				LastSeen: spell.LastSeen, Ongoing: spell.Ongoing && current(one, s.window, s.patience),
+			})
+		}
+	}
+	return found
+}
+
+func (s scan) matters(spell anomaly.Spell) bool {
+	change, least := spell.Worst-spell.Expected, leastChange[s.metric]
+	if s.sensitivity == anomaly.High {
+		least /= 5
+	}
+	if !feltByCallers(s.metric) {
+		change = math.Abs(change)
+	}
+	return change >= least
+}
+
+// current reports whether a series goes on to the window's end.
+func current(series live.Series, window live.Window, patience time.Duration) bool {
+	if n := len(series.Points); n > 1 {
+		patience = max(patience, 3*series.Points[n-1].Time.Sub(series.Points[n-2].Time))
+	}
+	return window.To.Sub(last(series).Time) <= patience
+}
+
+// medians is the middle replica's value at each time.
+func medians(series []live.Series) (points []anomaly.Point) {
+	values := map[time.Time][]float64{}
+	for _, one := range series {
+		for _, p := range one.Points {
+			values[p.Time] = append(values[p.Time], p.Value)
+		}
+	}
+	for _, at := range slices.SortedFunc(maps.Keys(values), time.Time.Compare) {
+		slices.Sort(values[at])
+		points = append(points, anomaly.Point{Time: at, Value: values[at][(len(values[at])-1)/2]})
+	}
+	return points
+}

@@ -1,0 +1,47 @@
+package fleet
+
+import (
+	"time"
+
+	"kerf/internal/anomaly"
+	"kerf/internal/live"
+)
+
+// outages are facts, and need no baseline: a replica failed two scrapes in a row, or every series of the service has stopped.
+// One replica that goes away while others stay is a release or a smaller fleet.
+func outages(service string, presence live.Presence, window live.Window) (found []live.Anomaly) {
+	outage := func(replica string, from, to time.Time, ongoing bool, severity anomaly.Severity) {
+		found = append(found, live.Anomaly{
+			Anomaly: anomaly.Anomaly{Time: from, Kind: live.Down, Severity: severity, Expected: 1},
+			Service: service, Replica: replica, Signal: live.Up, LastSeen: to, Ongoing: ongoing,
+		})
+	}
+	answered := map[time.Time]bool{}
+	var newest time.Time
+	for _, replica := range presence.Replicas {
+		for _, p := range replica.Points {
+			if answered[p.Time] = answered[p.Time] || p.Value > 0; p.Time.After(newest) {
+				newest = p.Time
+			}
+		}
+	}
+	for _, replica := range presence.Replicas {
+		points := replica.Points
+		for start := 0; start < len(points); start++ {
+			end, severity := start, anomaly.Major
+			for ; end < len(points) && points[end].Value == 0; end++ {
+				if !answered[points[end].Time] {
+					severity = anomaly.Critical
+				}
+			}
+			if end-start > 1 {
+				outage(replica.Replica, points[start].Time, points[end-1].Time, end == len(points) && current(replica, window, presence.Patience), severity)
+			}
+			start = end
+		}
+	}
+	if window.To.Sub(newest) > presence.Patience {
+		outage("", newest, window.To, true, anomaly.Critical)
+	}
+	return found
+}

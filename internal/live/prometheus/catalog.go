@@ -1,0 +1,165 @@
+package prometheus
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	v1 "github.com/prometheus/client_golang/api/prometheus/v1"
+	"github.com/prometheus/common/model"
+
+	"kerf/internal/entry"
+	"kerf/internal/live"
+)
+
+const (
+	// recentLife and wideLife are how long a catalog is trusted. What is new shows in the recent one.
+	recentLife, wideLife = 30 * time.Second, 5 * time.Minute
+	// recentReach is how far back the recent catalog looks, at least.
+	recentReach = 15 * time.Minute
+	// A long window is looked at in no more than mostGlances places, each a glance long.
+	glance, mostGlances = 15 * time.Minute, 96
+)
+
+// A catalog says which conventional names each service had in a window.
+type catalog struct {
+	services map[string]families
+	window   live.Window
+	made     time.Time
+	// gaps hold for every answer that rests on it.
+	gaps []entry.Gap
+}
+
+func (c *catalog) serves(window live.Window, life time.Duration) bool {
+	return c != nil && time.Since(c.made) < life && window.To.Before(c.window.To.Add(life))
+}
+
+func (c *catalog) reaches(window live.Window) bool {
+	return !c.window.From.After(window.From.Add(time.Since(c.made) + time.Second))
+}
+
+// catalogs lets one query find the names for a whole poll.
+type catalogs struct {
+	// turn is a lock that a caller can give up waiting for.
+	turn         chan struct{}
+	recent, wide *catalog
+}
+
+func (c *catalogs) lock(ctx context.Context) error {
+	select {
+	case c.turn <- struct{}{}:
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+func (c *catalogs) unlock() { <-c.turn }
+
+// Services lists those that had a conventional metric, or were scraped, in the window. It always asks afresh.
+func (s *Source) Services(ctx context.Context, trail *live.Trail, window live.Window) ([]string, error) {
+	if err := s.catalogs.lock(ctx); err != nil {
+		return nil, err
+	}
+	defer s.catalogs.unlock()
+	found, err := s.discover(ctx, trail, window)
+	if err != nil {
+		return nil, err
+	}
+	s.catalogs.recent = found
+	return slices.Sorted(maps.Keys(found.services)), nil
+}
+
+// planFor looks further back only for what the service has not had lately.
+func (s *Source) planFor(ctx context.Context, trail *live.Trail, service string, window live.Window, choose func(families) plan) (_ plan, err error) {
+	c := &s.catalogs
+	if err := c.lock(ctx); err != nil {
+		return plan{}, err
+	}
+	defer c.unlock()
+	if !c.recent.serves(window, recentLife) {
+		if c.recent, err = s.discover(ctx, trail, live.Window{From: window.To.Add(-recentReach), To: window.To}); err != nil {
+			return plan{}, err
+		}
+	}
+	trail.Gaps = append(trail.Gaps, c.recent.gaps...)
+	if p := choose(c.recent.services[service]); p.query != "" || c.recent.reaches(window) {
+		return p, nil
+	}
+	if !c.wide.serves(window, wideLife) || !c.wide.reaches(window) {
+		if c.wide, err = s.discover(ctx, trail, window); err != nil {
+			return plan{}, err
+		}
+	}
+	trail.Gaps = append(trail.Gaps, c.wide.gaps...)
+	return choose(c.wide.services[service]), nil
+}
+
+func (s *Source) discover(ctx context.Context, trail *live.Trail, window live.Window) (*catalog, error) {
+	labels := slices.Concat([]string{model.MetricNameLabel, model.QuantileLabel}, s.labelsOf(live.Up), containerLabels)
+	for _, status := range statuses {
+		labels = append(labels, status.label)
+	}
+	length := max(window.To.Sub(window.From), time.Second).Round(time.Second)
+	query := fmt.Sprintf(`group by (%s) (last_over_time({__name__=~"%s",le=~"|[+]Inf"}[%s]))`,
+		strings.Join(labels, ","), strings.Join(conventionalNames(), "|"), model.Duration(min(length, glance)))
+	step := max(glance, length/mostGlances).Round(time.Second)
+	before := len(trail.Gaps)
+	matrix, err := s.queryRange(ctx, trail, query, v1.Range{Start: window.To.Add(-(length - 1).Truncate(step)), End: window.To, Step: step})
+	if err != nil {
+		return nil, err
+	}
+	found := &catalog{services: map[string]families{}, window: window, made: time.Now(), gaps: slices.Clone(trail.Gaps[before:])}
+	for _, stream := range matrix {
+		found.add(stream.Metric, s.labelsOf(string(stream.Metric[model.MetricNameLabel])))
+	}
+	return found, nil
+}
+
+// labelsOf lists the labels that can name the service of a series.
+func (s *Source) labelsOf(name string) []string {
+	usual := serviceLabels
+	if ofContainer(name) {
+		usual = containerLabels
+	}
+	if s.serviceLabel == "" || ofContainer(name) && slices.Contains(serviceLabels, s.serviceLabel) {
+		return usual
+	}
+	return append([]string{s.serviceLabel}, slices.DeleteFunc(slices.Clone(usual), func(label string) bool { return label == s.serviceLabel })...)
+}
+
+func (c *catalog) add(series model.Metric, labels []string) {
+	value := func(label string) string { return string(series[model.LabelName(label)]) }
+	name := value(model.MetricNameLabel)
+	rank := slices.IndexFunc(labels, func(label string) bool { return value(label) != "" })
+	if rank < 0 || ofContainer(name) && value(labels[rank]) == "POD" { // That is a pod's sandbox.
+		return
+	}
+	service := value(labels[rank])
+	if c.services[service] == nil {
+		c.services[service] = families{}
+	}
+	f := c.services[service][name]
+	if f == nil || rank < f.rank {
+		matchers := []string{fmt.Sprintf("%s=%q", labels[rank], service)}
+		for _, better := range labels[:rank] { // A series that has one is another service's.
+			matchers = append(matchers, better+`=""`)
+		}
+		f = &family{name: name, matchers: strings.Join(matchers, ","), rank: rank, inDocker: labels[rank] == containerLabels[0]}
+		c.services[service][name] = f
+	}
+	if rank > f.rank {
+		return
+	}
+	if quantile := value(model.QuantileLabel); quantile != "" && !slices.Contains(f.quantiles, quantile) {
+		f.quantiles = append(f.quantiles, quantile)
+	}
+	for _, status := range statuses {
+		if f.failed == "" && value(status.label) != "" {
+			f.failed = fmt.Sprintf("%s=~%q", status.label, status.failed)
+		}
+	}
+}

@@ -1,0 +1,88 @@
+package live
+
+import (
+	"fmt"
+	"strconv"
+
+	"kerf/internal/anomaly"
+	"kerf/internal/entry"
+	"kerf/internal/view"
+)
+
+const describedTemplate = 160
+
+// Unit is what a metric's values count.
+func (m Metric) Unit() string {
+	return map[Metric]string{
+		CPU: "cores", Memory: "bytes", RequestRate: "requests/s", ErrorRate: "ratio", LatencyP50: "seconds", LatencyP99: "seconds",
+	}[m]
+}
+
+// Rounded keeps that many significant digits of a value.
+func Rounded(value float64, digits int) float64 {
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(value, 'g', digits, 64), 64)
+	return rounded
+}
+
+// Amount writes a signal's value for people: "12.5%", "340 ms".
+func Amount(signal string, value float64) string {
+	unit := ""
+	switch Metric(signal) {
+	case CPU:
+		unit = " cores"
+	case Memory:
+		value, unit = value/(1<<20), " MiB"
+	case RequestRate:
+		unit = "/s"
+	case ErrorRate:
+		value, unit = value*100, "%"
+	case LatencyP50, LatencyP99:
+		value, unit = value*1000, " ms"
+	}
+	if value >= 1000 {
+		return view.Number(int64(value+0.5)) + unit
+	}
+	return strconv.FormatFloat(Rounded(value, 3), 'f', -1, 64) + unit
+}
+
+// Mean is the mean value of one point or more.
+func Mean(points []anomaly.Point) (mean float64) {
+	for _, p := range points {
+		mean += p.Value / float64(len(points))
+	}
+	return mean
+}
+
+// Change words what the signal did: "2.1% against a usual 0.1%".
+func (a Anomaly) Change() string {
+	template := strconv.Quote(view.Clip(a.Template, describedTemplate))
+	switch {
+	case a.Kind == Down && a.Replica == "":
+		return "all its series have stopped"
+	case a.Kind == Down:
+		return "it cannot be scraped"
+	case a.Kind == NewTemplate:
+		return template
+	}
+	value := a.Value
+	if a.Worst != nil {
+		value = *a.Worst
+	}
+	change := fmt.Sprintf("%s against a usual %s", Amount(a.Signal, value), Amount(a.Signal, a.Expected))
+	if a.Template != "" {
+		change += " of " + template
+	}
+	return change
+}
+
+// Describe words the whole anomaly on one line, but for its service.
+func (a Anomaly) Describe() string {
+	what := a.Signal + " " + string(a.Kind)
+	if a.Kind == Down {
+		what = string(Down)
+	}
+	if a.Replica != "" {
+		what += " on " + view.Name(a.Replica)
+	}
+	return fmt.Sprintf("%s since %s: %s", what, view.Instant(entry.TimeOf(a.Time)), a.Change())
+}
