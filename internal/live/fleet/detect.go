@@ -23,7 +23,20 @@ type Examination struct {
 // Examine searches every replica's metrics, and the logs, against what came before the window.
 func (f *Fleet) Examine(ctx context.Context, trail *live.Trail, service string, window live.Window, sensitivity anomaly.Sensitivity) Examination {
 	e := Examination{Service: service, series: map[live.Metric][]live.Series{}}
-	f.examineMetrics(ctx, trail, &e, window, sensitivity)
+	var inLogs []live.Anomaly
+	var hasLogs bool
+	// At once, so that a source that hangs does not use up the others' time.
+	each(trail, []string{"metrics", live.Logs}, func(trail *live.Trail, half string) (done struct{}) {
+		if half == live.Logs {
+			inLogs, hasLogs = f.logAnomalies(ctx, trail, service, window, sensitivity)
+		} else {
+			f.examineMetrics(ctx, trail, &e, window, sensitivity)
+		}
+		return done
+	})
+	if hasLogs {
+		e.Signals, e.Anomalies = append(e.Signals, live.Logs), append(e.Anomalies, inLogs...)
+	}
 	slices.SortStableFunc(e.Anomalies, func(a, b live.Anomaly) int { return a.Time.Compare(b.Time) })
 	return e
 }

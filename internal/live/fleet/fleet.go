@@ -34,7 +34,6 @@ func Open(settings config.Live, reader logread.Reader) (*Fleet, error) {
 	f := &Fleet{Reader: reader}
 	for _, open := range []func(config.Live) error{
 		f.openMetrics,
-		// Each adds the sources of its kind that are set.
 		f.openLogs,
 	} {
 		if err := open(settings); err != nil {

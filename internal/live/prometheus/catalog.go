@@ -18,6 +18,8 @@ import (
 const (
 	// recentLife and wideLife are how long a catalog is trusted. What is new shows in the recent one.
 	recentLife, wideLife = 30 * time.Second, 5 * time.Minute
+	// After a stall of stallTime, callers are refused for as long again, or each service of a poll would wait in turn.
+	stallTime = 4 * time.Second
 	// recentReach is how far back the recent catalog looks, at least.
 	recentReach = 15 * time.Minute
 	// A long window is looked at in no more than mostGlances places, each a glance long.
@@ -46,6 +48,9 @@ type catalogs struct {
 	// turn is a lock that a caller can give up waiting for.
 	turn         chan struct{}
 	recent, wide *catalog
+	// stalled is why the server last kept a caller waiting in vain, and stalledAt when.
+	stalled   error
+	stalledAt time.Time
 }
 
 func (c *catalogs) lock(ctx context.Context) error {
@@ -99,6 +104,10 @@ func (s *Source) planFor(ctx context.Context, trail *live.Trail, service string,
 }
 
 func (s *Source) discover(ctx context.Context, trail *live.Trail, window live.Window) (*catalog, error) {
+	began := time.Now()
+	if began.Sub(s.catalogs.stalledAt) < stallTime {
+		return nil, s.catalogs.stalled
+	}
 	labels := slices.Concat([]string{model.MetricNameLabel, model.QuantileLabel}, s.labelsOf(live.Up), containerLabels)
 	for _, status := range statuses {
 		labels = append(labels, status.label)
@@ -110,6 +119,9 @@ func (s *Source) discover(ctx context.Context, trail *live.Trail, window live.Wi
 	before := len(trail.Gaps)
 	matrix, err := s.queryRange(ctx, trail, query, v1.Range{Start: window.To.Add(-(length - 1).Truncate(step)), End: window.To, Step: step})
 	if err != nil {
+		if time.Since(began) > stallTime {
+			s.catalogs.stalled, s.catalogs.stalledAt = err, time.Now()
+		}
 		return nil, err
 	}
 	found := &catalog{services: map[string]families{}, window: window, made: time.Now(), gaps: slices.Clone(trail.Gaps[before:])}

@@ -89,6 +89,9 @@ func (s *Source) queryRange(ctx context.Context, trail *live.Trail, query string
 
 // explain leaves out the query, so that one fault reads the same for every service.
 func (s *Source) explain(err error) error {
+	if errors.Is(err, context.DeadlineExceeded) {
+		return fmt.Errorf("%s does not answer in time", s.server)
+	}
 	if failed, ok := errors.AsType[*url.Error](err); ok {
 		return fmt.Errorf("cannot reach %s: %w", s.server, failed.Err)
 	}
