@@ -2,28 +2,35 @@ package anomaly
 
 import (
 	"math"
+	"slices"
 	"time"
 )
 
-// P holds the figures that are being tuned.
-var P = map[string]float64{"blocks": 64, "warm": 3, "m0": .15, "m1": .15, "m2": .15, "m3": .3, "young": 15, "delay": 16, "quiet": 48, "rel": .05, "w1": 8, "w2": 32, "s1": 4, "s2": 32, "j1": 16, "j2": 0, "leak": 1, "relapse": 6}
-
 const (
-	// fewestSamples are needed before anything is unusual.
-	fewestSamples = 4
+	// FewestSamples are needed before anything is unusual.
+	FewestSamples = 4
 	// kept is how many values of each aspect are at hand.
 	kept = 256
+	// leastChange is the share of its level by which a series must leave its range.
+	leastChange = 0.03
+	// Values past largest would overflow, and changes below smallest are errors of rounding.
+	largest, smallest = 1e150, 1e-12
 )
 
 // A Detector watches one series, in bounded memory and time per sample.
 // It is not safe for concurrent use.
 type Detector struct {
-	caution float64
-	last    time.Time
-	values  [aspects]recent
-	gauges  []gauge
-	climbs  []climb
-	season  season
+	caution  float64
+	last     time.Time
+	interval time.Duration
+	values   [aspects]recent
+	// gauges begin with one of width 1 for sample and one for level.
+	gauges []gauge
+	climbs []climb
+	season season
+	// seasonal is what the season expects of the last sample, if inSeason.
+	seasonal float64
+	inSeason bool
 	// grain is the least step that the series has made, or 0 before any.
 	grain float64
 
@@ -33,16 +40,19 @@ type Detector struct {
 
 // New returns a detector that has seen nothing.
 func New(s Sensitivity) *Detector {
-	d := &Detector{caution: s.caution(), gauges: []gauge{{aspect: sample, width: 1}, {aspect: level, width: 1}}}
-	for i, k := range []string{"w1", "w2", "s1", "s2", "j1", "j2"} {
-		if P[k] > 0 {
-			d.gauges = append(d.gauges, gauge{aspect: aspect(1 + i/2), width: int(P[k])})
-		}
+	return &Detector{
+		caution: s.caution(),
+		gauges: []gauge{
+			{aspect: sample, width: 1},
+			{aspect: level, width: 1},
+			{aspect: level, width: 8},
+			{aspect: level, width: 32},
+			{aspect: offSeason, width: 8},
+			{aspect: offSeason, width: 32},
+			{aspect: jump, width: 1},
+		},
+		climbs: []climb{{width: 3}, {width: 12}, {width: 48}, {width: 192}},
 	}
-	if P["leak"] > 0 {
-		d.climbs = []climb{{width: 3}, {width: 12}, {width: 48}, {width: 192}}
-	}
-	return d
 }
 
 // Observe takes the next sample, and reports an anomaly if one begins with it. It skips
@@ -73,77 +83,102 @@ func Scan(points []Point, s Sensitivity) []Spell {
 
 // observe returns the spell that begins with p, if any. Later samples update it.
 func (d *Detector) observe(p Point) *Spell {
-	if math.IsNaN(p.Value) || math.IsInf(p.Value, 0) || len(d.values[sample]) > 0 && !p.Time.After(d.last) {
+	if math.IsNaN(p.Value) || math.Abs(p.Value) > largest || len(d.values[sample]) > 0 && !p.Time.After(d.last) {
 		return nil
 	}
-	d.last = p.Time
-	seasonal, inSeason := d.season.expect(p.Time)
-	d.measure(p.Value, seasonal, inSeason)
-	found, departs := d.judge(p, seasonal)
-	d.learn(p)
+	interval := p.Time.Sub(d.last)
+	// A series may move any distance in a gap.
+	has := [aspects]bool{sample: true, level: true, jump: len(d.values[level]) > 0 && interval/3 < d.interval}
+	d.last, d.interval = p.Time, interval
+	if has[jump] {
+		d.values[jump].push(p.Value-d.gauges[level].reading, kept)
+	}
+	d.values[sample].push(p.Value, kept)
+	steady := d.values[sample].last(3).median()
+	d.values[level].push(steady, kept)
+	d.seasonal, d.inSeason = d.season.expect(Point{p.Time, steady})
+	has[offSeason] = d.inSeason
+	d.season.add(steady)
+	if has[offSeason] {
+		d.values[offSeason].push(steady-d.seasonal, kept)
+	}
+
+	var found departure
+	departs := false
+	for i := range d.gauges {
+		g := &d.gauges[i]
+		if len(d.values[g.aspect]) < g.width || !has[g.aspect] {
+			continue
+		}
+		g.reading = d.values[g.aspect].last(g.width).mean()
+		if !departs {
+			found, departs = g.check(d.caution, d.floor(g))
+		}
+		g.usual.add(Point{p.Time, g.reading}, g.width)
+	}
+	if leak, rising := d.leak(p); rising {
+		found, departs = leak, true
+	} else if departs && found.gauge.aspect == jump {
+		found, departs = d.landing(p, found)
+	} else if departs {
+		found.expected = d.expected(found.gauge)
+	}
+	d.refineGrain()
 	return d.follow(p, found, departs)
 }
 
-func (d *Detector) measure(value, seasonal float64, inSeason bool) {
-	if before := d.values[sample].last(1); len(before) > 0 {
-		d.values[jitter].push(math.Abs(value-before[0]), kept)
+// expected is what the series would be without the departure that g shows.
+func (d *Detector) expected(g *gauge) float64 {
+	if g.aspect == offSeason {
+		return d.seasonal
 	}
-	d.values[sample].push(value, kept)
-	steady := d.values[sample].last(3).median()
-	d.values[level].push(steady, kept)
-	if inSeason {
-		d.values[offSeason].push(steady-seasonal, kept)
-	}
-	for i := range d.gauges {
-		g := &d.gauges[i]
-		g.reading = d.values[g.aspect].last(g.width).mean()
-	}
+	values := d.values[sample]
+	return values[:len(values)-g.width].median()
 }
 
-// judge returns the first departure that the gauges show or, failing that, a leak.
-func (d *Detector) judge(p Point, seasonal float64) (found departure, departs bool) {
+// landing turns a jump, which is over at once, into a departure that holds until the series is
+// halfway back. A jump during a spell is part of it, or its end.
+func (d *Detector) landing(p Point, found departure) (departure, bool) {
+	from := p.Value - found.gauge.reading
+	found.gauge, found.expected, found.line, found.jumped = &d.gauges[sample], from, (from+p.Value)/2, true
+	return found, !slices.ContainsFunc(d.tracks, func(t *track) bool { return t.Ongoing })
+}
+
+func (d *Detector) leak(p Point) (found departure, leaks bool) {
+	g := &d.gauges[level]
 	for i := range d.climbs {
-		if from, rising := d.climbs[i].add(p.Value, d.caution); rising {
-			g := &d.gauges[level]
+		if from, rising := d.climbs[i].add(p, d.caution); rising && g.reading > from {
 			half := (g.reading - from) / 2
-			found, departs = departure{gauge: g, kind: Leak, side: 1, line: from + half, margin: half, expected: from}, half > 0
+			found, leaks = departure{gauge: g, kind: Leak, side: 1, line: from + half, margin: half, expected: from}, true
 		}
 	}
-	for i := range d.gauges {
-		g := &d.gauges[i]
-		if out, ok := g.check(d.caution, d.floor(g, p.Value)); ok && !departs {
-			out.expected = seasonal
-			if g.aspect != offSeason {
-				before := d.values[sample]
-				out.expected = before[:max(1, len(before)-g.width)].median()
-			}
-			return out, true
-		}
-	}
-	return found, departs
+	return found, leaks
 }
 
 // floor is the least margin for a gauge. On a flat line any change is outside the range,
 // but one that is small beside the level, or is a count or two, is no news.
-func (d *Detector) floor(g *gauge, value float64) float64 {
-	grain, width := d.grain, float64(g.width)
-	if g.aspect != sample {
-		width += 2
-	} else if grain == 0 && value == math.Trunc(value) {
-		grain = 1
+func (d *Detector) floor(g *gauge) float64 {
+	grain, samples := d.grain, float64(g.width)
+	if g.aspect == level || g.aspect == offSeason {
+		samples += 2 // A level is made of three.
+	}
+	// A first whole number may be a count, until it stays.
+	if latest := d.values[sample].last(lasting); grain == 0 && slices.Min(latest) != slices.Max(latest) {
+		if value := latest[len(latest)-1]; value == math.Trunc(value) {
+			grain = 1
+		}
 	}
 	size := math.Abs(d.values[level].last(32).mean())
-	return max(1e-12, d.caution*P["rel"]*size, d.caution*2*grain/math.Sqrt(width))
+	// A few samples in a row may be alike by chance, or because their windows overlap.
+	share := max(leastChange, 2/float64(len(d.values[sample])))
+	return max(smallest, share*size, 2*grain/math.Sqrt(samples))
 }
 
-func (d *Detector) learn(p Point) {
-	d.season.add(d.gauges[level].reading)
-	if step := d.values[jitter].last(1).mean(); step > 0 && (d.grain == 0 || step < d.grain) {
+// refineGrain looks a few samples back, so that a first step is not excused by itself.
+func (d *Detector) refineGrain() {
+	values := d.values[sample]
+	pair := values[:max(1, len(values)-lasting)].last(2)
+	if step := math.Abs(pair[len(pair)-1] - pair[0]); step > 0 && (d.grain == 0 || step < d.grain) {
 		d.grain = step
-	}
-	for i := range d.gauges {
-		if g := &d.gauges[i]; len(d.values[g.aspect]) >= g.width {
-			g.usual.add(Point{p.Time, g.reading}, int(P["delay"])+g.width)
-		}
 	}
 }

@@ -1,7 +1,5 @@
 package anomaly
 
-import "math"
-
 // An aspect is one thing that can be unusual about a series.
 type aspect int
 
@@ -12,10 +10,13 @@ const (
 	level
 	// offSeason is how far the level is from that of earlier days at this time.
 	offSeason
-	// jitter is how far a value is from the one before it.
-	jitter
+	// jump is how far the value is from the level just before it.
+	jump
 	aspects
 )
+
+// leastNoises is five standard deviations of Gaussian noise.
+const leastNoises = 4.4
 
 // A gauge watches the mean of one aspect over the last width samples.
 type gauge struct {
@@ -31,25 +32,41 @@ type departure struct {
 	kind  Kind
 	// side is 1 above the range and -1 below it.
 	side float64
-	// The departure holds while the reading is beyond line.
-	line float64
 	// margin is the distance beyond the range that it took to fire.
-	margin   float64
+	margin float64
+	// The departure holds while the reading is beyond line, which is half as far.
+	line     float64
 	expected float64
+	// jumped is set if the value may be usual, and only its suddenness was not.
+	jumped bool
+}
+
+// margin is how far outside the range a reading must be: a share of the range, for long tails,
+// and a multiple of the noise. Both are larger while the range rests on few readings.
+func (g *gauge) margin() float64 {
+	// Means drift more than they jump, so they need more room than a sample does.
+	ranges, noises := 0.1, 1.0
+	switch g.aspect {
+	case sample:
+		ranges, noises = 0, 0.5
+	case jump:
+		ranges = 0.25
+	}
+	u := &g.usual
+	// The bound lets a handful of samples tell a gross outage.
+	doubt := 1 / max(u.independent(g.width), 8)
+	return (ranges+5*doubt)*(u.high-u.low) + (noises+100*doubt)*u.noise
 }
 
 // check compares the reading with the usual range. No margin is less than floor.
 func (g *gauge) check(caution, floor float64) (departure, bool) {
 	u := &g.usual
-	if u.learnt < max(fewestSamples, int(P["warm"])*g.width) {
+	if u.learnt < FewestSamples*g.width {
 		return departure{}, false
 	}
-	// The range of a few samples says little about the next.
-	independent := float64(u.learnt) / float64(g.width)
-	share := P[[]string{"m0", "m1", "m2", "m3"}[g.aspect]] + P["young"]/independent
-	margin := max(floor, caution*share*(u.high-u.low))
+	margin := caution * max(floor, g.margin())
 	found := departure{gauge: g, kind: Shift, margin: margin}
-	if g.width == 1 && g.aspect != offSeason {
+	if g.width == 1 {
 		found.kind = Spike
 	}
 	switch {
@@ -58,7 +75,8 @@ func (g *gauge) check(caution, floor float64) (departure, bool) {
 	case g.reading < u.low-margin:
 		found.side, found.line = -1, u.low-margin/2
 	}
-	return found, found.side != 0 && !math.IsInf(margin, 0)
+	// Plain noise sets a record now and then, but stays this near its mean.
+	return found, found.side*(g.reading-u.mean) > caution*leastNoises*u.noise
 }
 
 // beyond returns how far a reading is past the line, in margins.

@@ -3,6 +3,7 @@ package anomaly
 import (
 	"math"
 	"slices"
+	"time"
 )
 
 const (
@@ -10,6 +11,8 @@ const (
 	climbSteps = 16
 	// leastClimb is the share of its level by which a series must have risen.
 	leastClimb = 0.1
+	// shortestClimb is longer than the ramp that a rate over one minute makes of a jump.
+	shortestClimb = 2 * time.Minute
 )
 
 // A climb looks for a steady rise in steps of one width.
@@ -17,17 +20,20 @@ type climb struct {
 	width int
 	step  recent
 	steps recent
+	// stepEnded is when the last step did.
+	stepEnded time.Time
 	// peak is the highest step before those in steps.
 	peak float64
 }
 
-// add returns the level from which the series has risen, if this value completes a steady rise.
-func (c *climb) add(value, caution float64) (from float64, rising bool) {
-	if c.step = append(c.step, value); len(c.step) < c.width {
+// add returns the level from which the series has risen, if this sample completes a steady rise.
+func (c *climb) add(p Point, caution float64) (from float64, rising bool) {
+	if c.step = append(c.step, p.Value); len(c.step) < c.width {
 		return 0, false
 	}
 	level := c.step.median()
-	c.step = c.step[:0]
+	slow := p.Time.Sub(c.stepEnded) >= shortestClimb/climbSteps
+	c.step, c.stepEnded = c.step[:0], p.Time
 	switch len(c.steps) {
 	case 0:
 		c.peak = level
@@ -40,7 +46,7 @@ func (c *climb) add(value, caution float64) (from float64, rising bool) {
 	if len(c.steps) < climbSteps || rise <= caution*leastClimb*math.Abs(from) || level-c.peak < rise/2 {
 		return 0, false
 	}
-	return from, c.steady(rise)
+	return from, slow && c.steady(rise)
 }
 
 // steady tells a leak from a jump or a wander: each third of it has a fair part of the rise,

@@ -26,13 +26,15 @@ func slotOf(t time.Time) int {
 }
 
 // expect returns the median of earlier days at that time, if there are enough of them.
-func (s *season) expect(t time.Time) (float64, bool) {
-	s.turnTo(t)
-	means := s.means[slotOf(t)]
+// Anything between two middle days is expected, or an outage on one would echo on the next.
+func (s *season) expect(p Point) (float64, bool) {
+	s.turnTo(p.Time)
+	means := s.means[slotOf(p.Time)]
 	if len(means) < fewestDays {
 		return 0, false
 	}
-	return means.median(), true
+	lower, upper := means.middle()
+	return min(max(p.Value, lower), upper), true
 }
 
 func (s *season) turnTo(t time.Time) {

@@ -1,15 +1,26 @@
 package anomaly
 
 import (
+	"math"
 	"slices"
 	"time"
 )
 
 const (
-	// lasting is how many samples make a spike a level shift, end a spell, or bring one back.
+	// lasting is how many samples in a row make a spike a level shift, end a spell, or bring one back.
 	lasting = 3
+	// Departures within this many samples of each other are one spell.
+	sameSpell = 48
+	// relapseTime is how long after its end a spell's return is news, though the range now has room for it.
+	relapseTime = 6 * time.Hour
+	// relapseSteps keeps a line that was drawn from few samples from firing on noise for ever.
+	relapseSteps = 10
+	// longestSpell is when a new level becomes the usual one.
+	longestSpell = seasonDays * day
 	// mostTracks bounds the spells that are followed at once.
 	mostTracks = 8
+	// How many margins past its line a spell of each severity has been.
+	majorMargins, criticalMargins = 2, 8
 )
 
 // A track follows a spell. The gauges soon take an outage for usual, so it keeps the line
@@ -21,6 +32,8 @@ type track struct {
 	held, calm int
 	// sinceNews counts the samples since a gauge last departed.
 	sinceNews int
+	// sinceSeen counts those since it was last seen.
+	sinceSeen int
 }
 
 // follow brings the spells up to date, and returns the one that begins with p, if any.
@@ -28,24 +41,46 @@ func (d *Detector) follow(p Point, found departure, departs bool) *Spell {
 	var relapsed *track
 	ongoing := false
 	for _, t := range d.tracks {
-		if t.update(p, d.values[t.departure.gauge.aspect].last(1).mean()) {
+		t.update(p, d.holds(t.departure))
+		if t.Ongoing {
+			ongoing = true
+		} else if t.held >= lasting && t.distance(p.Value) > relapseSteps*d.gauges[level].usual.step {
 			relapsed = t
 		}
-		ongoing = ongoing || t.Ongoing
 	}
-	d.tracks = slices.DeleteFunc(d.tracks, func(t *track) bool { return t.expire(p.Time) })
-	if !departs {
-		if relapsed == nil || ongoing {
+	if !departs && !ongoing && relapsed != nil {
+		if relapsed.sinceSeen <= sameSpell {
+			relapsed.see(p)
 			return nil
 		}
-		found = relapsed.departure
+		found, departs = relapsed.departure, true
+	}
+	d.tracks = slices.DeleteFunc(d.tracks, func(t *track) bool { return t.expire(p.Time) })
+	// A mean stays out for a while after the series is back, which is no news.
+	if !departs || !d.holds(found) {
+		return nil
 	}
 	if n := len(d.tracks); n > 0 && d.tracks[n-1].absorb(p, found) {
 		return nil
 	}
+	return d.begin(p, found)
+}
+
+// holds reports whether both the gauge's reading and its newest value are beyond the line.
+func (d *Detector) holds(out departure) bool {
+	if out.jumped && d.inSeason && out.side*(out.gauge.reading-d.seasonal) < out.margin {
+		return false
+	}
+	values := d.values[out.gauge.aspect]
+	return out.beyond(out.gauge.reading) > 0 && out.beyond(values[len(values)-1]) > 0
+}
+
+func (d *Detector) begin(p Point, found departure) *Spell {
 	if len(d.tracks) == mostTracks {
-		d.tracks[0].Ongoing = false
-		d.tracks = d.tracks[1:]
+		// The oldest that has ended makes room or, if none has, the oldest.
+		i := max(0, slices.IndexFunc(d.tracks, func(t *track) bool { return !t.Ongoing }))
+		d.tracks[i].Ongoing = false
+		d.tracks = slices.Delete(d.tracks, i, i+1)
 	}
 	begun := &track{departure: found, held: 1, Spell: &Spell{
 		Anomaly: Anomaly{Time: p.Time, Kind: found.kind, Severity: Minor, Value: p.Value, Expected: found.expected},
@@ -56,67 +91,65 @@ func (d *Detector) follow(p Point, found departure, departs bool) *Spell {
 	return begun.Spell
 }
 
-// update reports whether a spell that had ended holds again. latest is its aspect's newest value,
-// which comes back sooner than a mean does.
-func (t *track) update(p Point, latest float64) (relapsed bool) {
+func (t *track) update(p Point, holds bool) {
 	t.sinceNews++
-	g := t.departure.gauge
-	if t.departure.beyond(g.reading) <= 0 || t.departure.beyond(latest) <= 0 {
-		t.held = 0
-		t.calm++
-		t.Ongoing = t.Ongoing && t.calm < lasting+g.width/4
-		return false
+	t.sinceSeen++
+	if !holds {
+		t.held, t.calm = 0, t.calm+1
+		// A shift that only a wide mean can see is small beside the noise, and dips under its line.
+		t.Ongoing = t.Ongoing && t.calm < lasting+t.departure.gauge.width/4
+		return
 	}
-	t.held++
-	t.calm = 0
+	t.held, t.calm = t.held+1, 0
 	if t.Ongoing {
 		t.see(p)
 	}
-	return !t.Ongoing && t.held >= lasting
 }
 
+// see records a sample at which the spell holds.
 func (t *track) see(p Point) {
-	t.LastSeen, t.Ongoing = p.Time, true
-	if abs(p.Value-t.Expected) > abs(t.Worst-t.Expected) {
+	t.LastSeen, t.Ongoing, t.sinceSeen = p.Time, true, 0
+	if t.distance(p.Value) > t.distance(t.Worst) {
 		t.Worst = p.Value
 	}
 	if t.Kind == Spike && t.held > lasting {
 		t.Kind = Shift
 	}
 	switch margins := t.departure.beyond(t.departure.gauge.reading); {
-	case margins >= 8:
+	case margins >= criticalMargins:
 		t.Severity = Critical
-	case margins >= 2 && t.Severity == Minor:
+	case margins >= majorMargins && t.Severity == Minor:
 		t.Severity = Major
 	}
 }
 
-func abs(x float64) float64 { return max(x, -x) }
+func (t *track) distance(value float64) float64 { return math.Abs(value - t.Expected) }
 
-// absorb takes a departure as more of the same trouble, if it comes soon after the last.
+// absorb takes a departure as more of the same trouble, if it is that.
 func (t *track) absorb(p Point, found departure) bool {
-	if t.sinceNews > int(P["quiet"]) && (found.kind != Leak || !t.Ongoing) {
-		return false
-	}
-	t.sinceNews = 0
-	if found.kind == Leak && t.Ongoing {
+	switch {
+	case t.Ongoing && found.kind == Leak:
 		t.Kind = Leak
-	}
-	if !t.Ongoing && found.gauge.width == 1 || !t.Ongoing && found.beyond(found.gauge.reading) > 0 && found.gauge.aspect == level && found.beyond(p.Value) > 0 {
-		t.departure, t.calm = found, 0
+	case t.sinceNews > sameSpell:
+		return false
+	case !t.Ongoing && t.distance(p.Value) > 2*t.distance(t.Worst):
+		return false // A blip must not lend its time to the outage that follows it.
+	case !t.Ongoing || t.calm > 0 && found.side != t.departure.side:
+		t.departure, t.held, t.calm = found, 1, 0
 		t.see(p)
 	}
+	t.sinceNews = 0
 	return true
 }
 
-// expire reports whether the spell need not be followed further.
+// expire reports whether the spell need not be followed further, and ends it if so.
 func (t *track) expire(now time.Time) bool {
-	if t.sinceNews <= int(P["quiet"]) {
+	if t.sinceNews <= sameSpell {
 		return false
 	}
-	if t.Ongoing {
-		t.Ongoing = now.Sub(t.Time) < day || t.Kind == Leak && t.sinceNews < kept
-		return !t.Ongoing
+	if !t.Ongoing {
+		return now.Sub(t.LastSeen) > relapseTime
 	}
-	return now.Sub(t.LastSeen) > time.Duration(P["relapse"])*time.Hour
+	t.Ongoing = now.Sub(t.Time) < longestSpell
+	return !t.Ongoing
 }

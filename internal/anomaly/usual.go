@@ -6,67 +6,75 @@ import (
 	"time"
 )
 
-// A recent holds the last values of a stream, oldest first.
-type recent []float64
+const (
+	// A block ends when it has both, so that the blocks span a week however fine the step.
+	blockSamples = 64
+	blockTime    = 3 * time.Hour
+	blocks       = 64
+	// reach is how many samples apart two must be to say something of their own. Rates and
+	// quantiles are taken over windows that overlap, so neighbours are alike.
+	reach = 16
+	// mostAlike bounds how many neighbours count as one sample, or a smooth daily wave would
+	// never be known well.
+	mostAlike = 8
+)
 
-func (r *recent) push(value float64, limit int) {
-	if len(*r) == limit {
-		*r = (*r)[1:]
-	}
-	*r = append(*r, value)
-}
-
-func (r recent) last(n int) recent { return r[max(0, len(r)-n):] }
-
-func (r recent) mean() (mean float64) {
-	for _, value := range r {
-		mean += value / float64(len(r))
-	}
-	return mean
-}
-
-func (r recent) median() float64 {
-	sorted := append(make([]float64, 0, 16), r...)
-	slices.Sort(sorted)
-	return sorted[(len(sorted)-1)/2]/2 + sorted[len(sorted)/2]/2
-}
-
-// A usual is the range in which a signal has moved. It assumes no distribution, so a series
-// that often spikes has room for its spikes.
+// A usual is the range in which a gauge's readings have moved. It assumes no distribution,
+// so a series that often spikes has room for its spikes.
 type usual struct {
 	low, high float64
 	learnt    int
+	// step is the mean distance between neighbours, and noise that between readings out of reach.
+	step, noise float64
+	mean        float64
 
-	// waiting keeps the newest values out of the range, or it would follow a ramp step by step.
+	// waiting keeps the newest readings out of the range, or it would follow a ramp step by step.
 	waiting recent
+	before  recent
 	// The range is kept by blocks, so that the oldest can be forgotten.
 	lows, highs recent
 	blockStart  time.Time
 	inBlock     int
 }
 
-func (u *usual) add(p Point, delay int) {
+// add takes a reading that is the mean of width samples.
+func (u *usual) add(p Point, width int) {
 	u.waiting = append(u.waiting, p.Value)
-	if len(u.waiting) <= min(delay, (u.learnt-fewestSamples)/2) {
+	if len(u.waiting) <= min(reach+width, (u.learnt-FewestSamples)/2) {
 		return
 	}
 	value := u.waiting[0]
 	u.waiting = u.waiting[1:]
-	if u.learnt == 0 || u.inBlock >= blockSamples && p.Time.Sub(u.blockStart) >= blockTime {
-		u.lows.push(value, int(P["blocks"]))
-		u.highs.push(value, int(P["blocks"]))
+	u.widen(value, p.Time)
+	weight := 1 / float64(min(u.learnt+1, blocks*blockSamples))
+	if u.learnt > 0 {
+		u.step += weight * (math.Abs(value-u.before[len(u.before)-1]) - u.step)
+		u.noise += weight * (math.Abs(value-u.before[0]) - u.noise)
+	}
+	u.mean += weight * (value - u.mean)
+	u.before.push(value, reach+width)
+	u.learnt++
+}
+
+func (u *usual) widen(value float64, now time.Time) {
+	if u.learnt == 0 || u.inBlock >= blockSamples && now.Sub(u.blockStart) >= blockTime {
+		u.lows.push(value, blocks)
+		u.highs.push(value, blocks)
 		u.low, u.high = slices.Min(u.lows), slices.Max(u.highs)
-		u.blockStart, u.inBlock = p.Time, 0
+		u.blockStart, u.inBlock = now, 0
 	}
 	newest := len(u.lows) - 1
-	u.lows[newest], u.highs[newest] = math.Min(u.lows[newest], value), math.Max(u.highs[newest], value)
-	u.low, u.high = math.Min(u.low, value), math.Max(u.high, value)
-	u.learnt++
+	u.lows[newest], u.highs[newest] = min(u.lows[newest], value), max(u.highs[newest], value)
+	u.low, u.high = min(u.low, value), max(u.high, value)
 	u.inBlock++
 }
 
-const (
-	// A block ends when it has both, so that memory spans a week however fine the step.
-	blockSamples = 64
-	blockTime    = 3 * time.Hour
-)
+// independent estimates how many unrelated readings the range rests on.
+func (u *usual) independent(width int) float64 {
+	alike := float64(width)
+	if u.step > 0 {
+		ratio := u.noise / u.step
+		alike = max(alike, min(ratio*ratio, mostAlike))
+	}
+	return float64(u.learnt) / alike
+}

@@ -83,6 +83,7 @@ func (a *app) rootCommand() *cobra.Command {
 	root.AddCommand(a.investigateCommands()...)
 	root.AddCommand(a.reportCommand(), a.diskCommand())
 	root.AddCommand(a.revealCommand())
+	root.AddCommand(a.detectCommand())
 	root.AddCommand(a.askCommand(), a.evalCommand(), a.doctorCommand())
 	root.AddCommand(a.packCommand())
 	root.AddCommand(a.liveCommands()...)

@@ -16,7 +16,7 @@ func All() []Tool {
 
 // Named returns the tool of that name.
 func Named(name string) (Tool, error) {
-	for _, unlisted := range []Tool{caseDigest, caseReport} {
+	for _, unlisted := range []Tool{caseDigest, caseReport, detectFile} {
 		if name == unlisted.Name {
 			return unlisted, nil
 		}

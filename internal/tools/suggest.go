@@ -25,6 +25,7 @@ type Command struct {
 // Commands gives the tools that have a command of their own.
 var Commands = map[string]Command{
 	"get_disk":                {Name: "disk", Operand: "disk"},
+	"detect_file":             {Name: "detect", Operand: "file_path"},
 	"log_ingest":              {Name: "digest"},
 	"log_get_lines":           {Name: "lines", Operand: "pattern"},
 	"log_list_sessions":       {Name: "cases", Operand: "label"},

@@ -1,0 +1,105 @@
+package tools
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"math"
+	"strconv"
+	"strings"
+
+	"kerf/internal/anomaly"
+	"kerf/internal/anomaly/series"
+	"kerf/internal/entry"
+	"kerf/internal/view"
+)
+
+// detectFile is listed to no client, which has the same detector in detect_anomalies.
+var detectFile = define(Tool{
+	Name: "detect_file", Title: "Replay the detector over a file", Set: Core, Volatile: true,
+	Description: "Returns the spikes, level shifts and leaks in a timestamp,value file.",
+}, runDetectFile)
+
+type detectFileArgs struct {
+	FilePath    string `json:"file_path" jsonschema:"A CSV file"`
+	Sensitivity string `json:"sensitivity,omitempty" choices:"low medium high" jsonschema:"Default medium"`
+	Column      string `json:"column,omitempty" jsonschema:"Heading of the values, if several columns hold numbers"`
+	Timezone    string `json:"timezone,omitempty" jsonschema:"For times with no zone; default UTC"`
+}
+
+type detectFileResult struct {
+	Sensitivity anomaly.Sensitivity `json:"sensitivity"`
+	Samples     int                 `json:"samples"`
+	Anomalies   []anomaly.Spell     `json:"anomalies"`
+}
+
+func runDetectFile(_ context.Context, c *call, args detectFileArgs) (*detectFileResult, error) {
+	sensitivity, err := anomaly.ParseSensitivity(args.Sensitivity)
+	if err != nil {
+		return nil, err
+	}
+	read, err := c.readSeries(args)
+	if err != nil {
+		return nil, fmt.Errorf("cannot read %s: %w", args.FilePath, err)
+	}
+	points := read.Points
+	if read.Missing > 0 {
+		c.note("Skipped %s with no value.", view.Count(read.Missing, "row"))
+	}
+	if read.Repeated > 0 {
+		c.note("Skipped %s with the time of an earlier one.", view.Count(read.Repeated, "row"))
+	}
+	if len(points) <= anomaly.FewestSamples {
+		c.envelope.Inconclusive = true
+	}
+	spells := anomaly.Scan(points, sensitivity)
+	c.envelope.Scope = Scope{From: entry.TimeOf(points[0].Time), To: entry.TimeOf(points[len(points)-1].Time)}
+	c.envelope.Coverage.FilesRead, c.envelope.Returned = 1, len(spells)
+	return &detectFileResult{sensitivity, len(points), spells}, nil
+}
+
+func (c *call) readSeries(args detectFileArgs) (series.Series, error) {
+	zone, err := parseZone(cmp.Or(args.Timezone, c.settings.Timezone))
+	if err != nil {
+		return series.Series{}, err
+	}
+	var data []byte
+	if args.FilePath == "-" && c.caller.Stdin != nil {
+		data, err = io.ReadAll(io.LimitReader(c.caller.Stdin, series.MaxBytes+1))
+	} else {
+		data, err = c.caller.Roots.ReadHead(args.FilePath, series.MaxBytes+1)
+	}
+	if err != nil {
+		return series.Series{}, err
+	}
+	return series.Parse(data, args.Column, zone)
+}
+
+func (r *detectFileResult) render(c *call) *view.Doc {
+	doc, scope := &view.Doc{}, c.envelope.Scope
+	if c.envelope.Inconclusive {
+		return doc.Linef(view.Warning, "Inconclusive: %s, and the first %d only teach the detector.",
+			view.Count(r.Samples, "sample"), anomaly.FewestSamples)
+	}
+	doc.Linef(view.Plain, "%s in %s, %s UTC, at %s sensitivity.", view.Count(len(r.Anomalies), "anomaly"),
+		view.Count(r.Samples, "sample"), view.Period(entry.Period{First: scope.From, Last: scope.To}), r.Sensitivity)
+	table := view.NewTable("time", "kind", "severity", "expected", "value", "worst", "until")
+	for _, s := range r.Anomalies {
+		style, until := view.Plain, view.Instant(entry.TimeOf(s.LastSeen))
+		if s.Ongoing {
+			style, until = view.Warning, "ongoing"
+		}
+		table.Row(style, view.Instant(entry.TimeOf(s.Time)), strings.ReplaceAll(string(s.Kind), "_", " "), string(s.Severity),
+			sampleText(s.Expected), sampleText(s.Value), sampleText(s.Worst), until)
+	}
+	return doc.Append(table.Doc())
+}
+
+// sampleText writes four significant digits, or all those of a large number's whole part.
+func sampleText(value float64) string {
+	if size := math.Abs(value); size >= 1000 && size < 1e15 {
+		return view.Number(int64(math.Round(value)))
+	}
+	return strconv.FormatFloat(value, 'g', 4, 64)
+}
