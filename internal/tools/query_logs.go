@@ -32,7 +32,7 @@ const (
 var liveLogTools = []Tool{define(Tool{
 	Name: "query_logs", Title: "Digest a service's live logs", Set: Live, Volatile: true,
 	Description: "Reads a running service's newest log entries, and returns their digest: totals, failures with their traces, " +
-		"and what was left out or not read. Narrow it with query or level. Stores no case; for files or archives use log_ingest.",
+		"and what was left out or not read. Narrow it with query or level. Do not use for files or archives; log_ingest reads those.",
 }, runQueryLogs)}
 
 type queryLogsArgs struct {
