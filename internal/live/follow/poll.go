@@ -96,7 +96,8 @@ func (s *service) pollLog(log, replica string, files []file, room int64, now tim
 		}
 		c := &cursor{}
 		if at := slices.IndexFunc(unclaimed, func(c *cursor) bool { return c.isIn(opened) }); at >= 0 {
-			c, unclaimed = unclaimed[at], slices.Delete(unclaimed, at, at+1)
+			c = unclaimed[at]
+			unclaimed = slices.Delete(unclaimed, at, at+1)
 		}
 		c.growing = i == 0
 		text, skipped, err := c.advance(opened, f.Size(), room, now.Sub(f.ModTime()) > settled)
