@@ -53,6 +53,7 @@ var mayImport = map[string]string{
 	"testbed":         "",
 	"live":            "anomaly",
 	"live/topology":   "",
+	"live/kube":       "config live live/topology version wire",
 	"logsql":          "config wire",
 	"live/victoria":   "anomaly config live logsql",
 	"live/loki":       "anomaly config live wire",
@@ -68,10 +69,10 @@ var mayImport = map[string]string{
 	"semantic":        "answer digest llm redact",
 	"agent":           "answer llm redact tools",
 	"eval":            "agent answer config llm tools",
-	"tools":           "live/logread casereport findings inventory llm llm/backend instruct semantic analyze answer config digest ingest ledger ownership pack parse query query/duck redact source store trace version anomaly anomaly/series live live/fleet",
+	"tools":           "live/logread casereport findings inventory llm llm/backend instruct semantic analyze answer config digest ingest ledger ownership pack parse query query/duck redact source store trace version anomaly anomaly/series live live/fleet live/topology",
 	"mcpserver":       "source tools version",
 	"cli":             "agent clients config eval llm mcpserver pack pack/edit pack/curated pack/exchange pack/intake pack/jira source tools version",
-	"live/fleet":      "live/follow live/logread live/logwatch live/loki live/victoria anomaly config live live/prometheus",
+	"live/fleet":      "live/follow live/logread live/logwatch live/loki live/victoria anomaly config live live/prometheus live/kube live/topology",
 	"live/prometheus": "anomaly config live wire",
 }
 
@@ -83,12 +84,13 @@ var confined = map[string]string{
 	"github.com/DataDog/zstd":         "store",
 	"github.com/parquet-go":           "store",
 	"github.com/modelcontextprotocol": "mcpserver cli",
+	"k8s.io":                          "live/kube",
 	"github.com/spf13":                "cli",
 	"github.com/prometheus":           "live/prometheus",
 	"github.com/openai":               "llm/openai",
 	"github.com/anthropics":           "llm/anthropic",
 	// Every connection is made by wire. Only llm/backend, which masks secrets, makes a back end.
-	"net/http":            "wire logsql live/loki testbed llm llm/ollama llm/openai llm/anthropic pack/jira",
+	"net/http":            "wire logsql live/loki testbed llm llm/ollama llm/openai llm/anthropic pack/jira live/kube",
 	"github.com/emersion": "pack/mail",
 }
 

@@ -22,11 +22,12 @@ const sourceLimit = 12 * time.Second
 // A Fleet is the configured sources. It is safe for concurrent use.
 type Fleet struct {
 	// Metrics is nil if there is no such source.
-	Metrics  live.MetricSource
-	Logs     []live.LogSource
-	Topology []live.Source
+	Metrics live.MetricSource
+	Logs    []live.LogSource
 	// Reader parses the lines of Logs.
 	Reader logread.Reader
+
+	layout layout
 }
 
 // Open checks the settings, and makes no request.
@@ -35,6 +36,7 @@ func Open(settings config.Live, reader logread.Reader) (*Fleet, error) {
 	for _, open := range []func(config.Live) error{
 		f.openMetrics,
 		f.openLogs,
+		f.openTopology,
 	} {
 		if err := open(settings); err != nil {
 			f.Close()
@@ -53,10 +55,7 @@ func (f *Fleet) Sources() []live.Source {
 	for _, source := range f.Logs {
 		sources = append(sources, source)
 	}
-	for _, source := range f.Topology {
-		sources = append(sources, source)
-	}
-	return sources
+	return append(sources, f.layout.sources()...)
 }
 
 // Close releases what the sources hold.

@@ -140,6 +140,9 @@ func Build(cluster Cluster, file File) *Graph {
 	for _, object := range cluster.Objects {
 		r := g.ensure(object.Ref)
 		r.Object, r.Observed = object, true
+		if cluster.PodsUnread { // Else each workload would seem to lack its pods.
+			r.Wanted = 0
+		}
 	}
 	listed := sorted(g.byRef)
 	for _, r := range listed {

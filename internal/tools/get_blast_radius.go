@@ -1,0 +1,149 @@
+package tools
+
+import (
+	"context"
+	"slices"
+
+	"kerf/internal/live/topology"
+	"kerf/internal/view"
+)
+
+// listedImpacts bounds each list of a blast radius.
+const listedImpacts = 25
+
+var getBlastRadius = define(Tool{
+	Name: "get_blast_radius", Title: "See what a failure would take with it", Set: Live, Volatile: true,
+	Description: "If a node, service, workload or pod failed now: what is lost, what is degraded, and what depends on those.",
+}, runGetBlastRadius)
+
+type getBlastRadiusArgs struct {
+	Resource string `json:"resource" jsonschema:"As for get_topology"`
+	Offset   int    `json:"offset,omitempty" jsonschema:"Rows to skip"`
+}
+
+type impact struct {
+	Resource string `json:"resource"`
+	// Ready counts its ready replicas now, and Left those that would be left.
+	Ready int `json:"ready"`
+	Left  int `json:"left"`
+}
+
+type dependent struct {
+	Resource string `json:"resource"`
+	// Needs is what it depends on directly, and Cause is what is lost or degraded.
+	Needs string `json:"needs"`
+	Cause string `json:"cause"`
+}
+
+// someRows are one page of Count.
+type someRows[Row any] struct {
+	Count int   `json:"count"`
+	Rows  []Row `json:"rows"`
+}
+
+type getBlastRadiusResult struct {
+	// Resource is empty if no source answered.
+	Resource string `json:"resource"`
+	Problem  string `json:"problem,omitempty"`
+	Pods     int    `json:"pods"`
+	// Partial is set if something was not read, so that there may be more.
+	Partial bool `json:"partial"`
+	// DependenciesKnown is set if anything is declared to depend on anything.
+	DependenciesKnown bool `json:"dependencies_known"`
+
+	Lost         someRows[impact]    `json:"lost"`
+	AlreadyDown  someRows[impact]    `json:"already_down"`
+	Degraded     someRows[impact]    `json:"degraded"`
+	NeedLost     someRows[dependent] `json:"depend_on_lost"`
+	NeedDegraded someRows[dependent] `json:"depend_on_degraded"`
+
+	offset int
+}
+
+func runGetBlastRadius(ctx context.Context, c *call, args getBlastRadiusArgs) (*getBlastRadiusResult, error) {
+	g, err := c.topology(ctx)
+	if err != nil {
+		return nil, err
+	}
+	r := &getBlastRadiusResult{Partial: len(c.trail.Gaps) > 0, offset: args.Offset}
+	var blast topology.Blast
+	if g != nil {
+		failed, err := c.resolve(g, args.Resource)
+		if err != nil {
+			return nil, err
+		}
+		blast = g.BlastRadius(failed)
+		r.Resource, r.Problem, r.Pods = failed.String(), failed.Trouble(), len(failed.Pods)
+		r.DependenciesKnown = slices.ContainsFunc(g.Resources(), func(x *topology.Resource) bool { return len(x.DependsOn) > 0 })
+	}
+	impacts := func(all []topology.Impact) someRows[impact] {
+		return blastPage(c, all, args.Offset, func(i topology.Impact) impact { return impact{i.String(), i.Before, i.Left} })
+	}
+	dependents := func(all []topology.Dependent) someRows[dependent] {
+		return blastPage(c, all, args.Offset, func(d topology.Dependent) dependent { return dependent{d.String(), d.Via.String(), d.Cause.String()} })
+	}
+	r.Lost, r.AlreadyDown, r.Degraded = impacts(blast.Lost), impacts(blast.AlreadyDown), impacts(blast.Degraded)
+	r.NeedLost, r.NeedDegraded = dependents(blast.NeedLost), dependents(blast.NeedDegraded)
+	return r, nil
+}
+
+func blastPage[Item, Row any](c *call, all []Item, offset int, row func(Item) Row) someRows[Row] {
+	page := someRows[Row]{Count: len(all), Rows: []Row{}}
+	for _, item := range firstOf(all[min(offset, len(all)):], listedImpacts) {
+		page.Rows = append(page.Rows, row(item))
+	}
+	c.envelope.Returned += len(page.Rows)
+	c.envelope.Truncated = c.envelope.Truncated || offset+listedImpacts < len(all)
+	return page
+}
+
+func (r *getBlastRadiusResult) render(c *call) *view.Doc {
+	if r.Resource == "" {
+		return unknownTopology()
+	}
+	doc := (&view.Doc{}).Linef(view.Heading, "If %s fails (%s): %s lost, %s degraded, %s depending on them", view.Name(r.Resource), view.Count(r.Pods, "pod"),
+		view.Number(r.Lost.Count), view.Number(r.Degraded.Count), view.Number(r.NeedLost.Count+r.NeedDegraded.Count))
+	if r.Problem != "" {
+		doc.Linef(view.Bad, "It has a problem now: %s.", view.Name(r.Problem))
+	}
+	if r.Partial {
+		doc.Linef(view.Warning, "Not everything was read, so this may be wrong.")
+	}
+	replicas := func(i impact) string {
+		if i.Ready == 0 {
+			return view.Name(i.Resource)
+		}
+		return view.Name(i.Resource) + ": " + view.Number(i.Left) + " of " + view.Count(i.Ready, "replica") + " left"
+	}
+	need := func(d dependent) string {
+		if d.Needs == d.Cause {
+			return view.Name(d.Resource + " needs " + d.Needs)
+		}
+		return view.Name(d.Resource + " needs " + d.Cause + ", through " + d.Needs)
+	}
+	r.Lost.write(doc, view.Bad, "Lost", replicas)
+	r.AlreadyDown.write(doc, view.Bad, "Already down", replicas)
+	r.Degraded.write(doc, view.Warning, "Degraded", replicas)
+	r.NeedLost.write(doc, view.Bad, "Depend on what is lost or down", need)
+	r.NeedDegraded.write(doc, view.Warning, "Depend on what is degraded", need)
+	if c.envelope.Truncated {
+		doc.Linef(view.Faint, "More: %s", c.suggestPage(r.offset+listedImpacts))
+	}
+	if !r.DependenciesKnown {
+		doc.Linef(view.Faint, "Who calls these is unknown: depends_on in a topology file would say.")
+	}
+	return doc
+}
+
+func (s someRows[Row]) write(doc *view.Doc, style view.Style, title string, line func(Row) string) {
+	if len(s.Rows) == 0 {
+		return
+	}
+	if len(s.Rows) < s.Count {
+		title += " (" + view.Number(len(s.Rows)) + " of " + view.Number(s.Count) + ")"
+	}
+	doc.Linef(style, "%s:", title)
+	for _, row := range s.Rows {
+		doc.Linef(view.Plain, "  %s", line(row))
+	}
+}
