@@ -12,7 +12,6 @@ import (
 	utilnet "k8s.io/apimachinery/pkg/util/net"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
-	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
 	"k8s.io/klog/v2"
 
 	"kerf/internal/config"
@@ -93,8 +92,7 @@ func confine(access *rest.Config, address *url.URL, airgap bool) error {
 	if access.Proxy == nil { // The library would take the environment's.
 		access.Proxy = http.ProxyURL(nil)
 	}
-	if plugin := access.ExecProvider; plugin != nil && plugin.InteractiveMode != clientcmdapi.NeverExecInteractiveMode {
-		// Standard input may be an MCP client's.
+	if plugin := access.ExecProvider; plugin != nil { // Standard input may be an MCP client's.
 		plugin.StdinUnavailable, plugin.StdinUnavailableMessage = true, "Kerf cannot prompt, so log in with kubectl first"
 	}
 	return nil

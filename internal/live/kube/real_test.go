@@ -159,7 +159,7 @@ func TestRealCluster(t *testing.T) {
 	t.Run("no answer at all is an error", func(t *testing.T) {
 		wantError(t, as(t, "", "{token: stranger}"), "grant it list")
 		wantError(t, as(t, "", "{token: expired}"), "credentials were refused")
-		wantError(t, as(t, "", "{exec: {apiVersion: client.authentication.k8s.io/v1, interactiveMode: Always, command: echo}}"), "log in with kubectl first")
+		wantError(t, as(t, "", "{exec: {apiVersion: client.authentication.k8s.io/v1, interactiveMode: Always, command: echo}}"), "cannot support interactive mode")
 		text, _ := os.ReadFile(admin.Kubeconfig)
 		wantError(t, open(t, config.Kubernetes{Kubeconfig: write(t, strings.Replace(string(text), "certificate-authority", "unused", 1))}), "certificate")
 		c.Kill()
