@@ -13,7 +13,8 @@ const listedImpacts = 25
 
 var getBlastRadius = define(Tool{
 	Name: "get_blast_radius", Title: "See what a failure would take with it", Set: Live, Volatile: true,
-	Description: "If a node, service, workload or pod failed now: what is lost, what is degraded, and what depends on those.",
+	Description: "If a node, service, workload or pod failed now: what is lost, what is degraded, and what depends on those. " +
+		"Do not use to learn what has failed.",
 }, runGetBlastRadius)
 
 type getBlastRadiusArgs struct {

@@ -21,7 +21,8 @@ const (
 
 var getTopology = define(Tool{
 	Name: "get_topology", Title: "See what runs where", Set: Live, Volatile: true,
-	Description: "What runs where now: nodes, services, workloads and pods, troubled first. With resource and other: whether the two share a host.",
+	Description: "What runs where now: nodes, services, workloads and pods, troubled first. With resource and other: whether the two share a host. " +
+		"Do not use for the past.",
 }, runGetTopology)
 
 type getTopologyArgs struct {

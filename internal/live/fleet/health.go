@@ -82,6 +82,8 @@ func (f *Fleet) Health(ctx context.Context, trail *live.Trail, service string, w
 			reasons = append(reasons, reason{a.Signal, statusOf(a, health.Signals), a.Describe()})
 		}
 	}
+	podSignals, podReasons := f.podHealth(ctx, trail, service)
+	health.Signals, reasons = append(health.Signals, podSignals...), append(reasons, podReasons...)
 	if len(own.Gaps) > 0 {
 		reasons = append(reasons, reason{"", Unknown, "not everything could be read"})
 	} else if !slices.ContainsFunc(health.Signals, func(s Signal) bool { return s.Status == Healthy }) {
