@@ -50,7 +50,7 @@ func (r *serviceHealth) render(c *call) *view.Doc {
 		now := ""
 		if signal.Value != nil {
 			now = live.Amount(signal.Name, *signal.Value)
-			if signal.Name == live.Up {
+			if signal.Name == live.Up || signal.Name == fleet.Pods {
 				now = fmt.Sprintf("%s of %d", now, signal.Replicas)
 			}
 		}
