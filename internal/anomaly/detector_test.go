@@ -135,6 +135,29 @@ func TestADailyWaveIsLearntInADay(t *testing.T) {
 	}
 }
 
+func TestAWeekdayAsQuietAsAWeekendIsNews(t *testing.T) {
+	const holiday = 31 // A Tuesday.
+	value := func(i int, r *rand.Rand) float64 {
+		if n := i / perDay; n%7 < 2 || n == holiday {
+			return 40 + (daily(i, r)-40)/2
+		}
+		return daily(i, r)
+	}
+	spells := Scan(series(35*perDay, day/perDay, 1, value), Medium)
+	spells = slices.DeleteFunc(spells, func(s Spell) bool { return s.Time.Sub(start) < 15*day })
+	if len(spells) != 1 || spells[0].Time.Sub(start)/day != holiday {
+		t.Errorf("%+v", spells)
+	}
+}
+
+func TestWhatHappenedOnceIsNotUsual(t *testing.T) {
+	value := around(100, 3).but(500, 501, flat(900)).but(1500, 1501, flat(400)).but(2500, 2501, flat(400))
+	spells := Scan(series(3000, day/perDay, 1, value), Medium)
+	if len(spells) != 2 || spells[1].Value != 400 {
+		t.Errorf("want the first two spikes: %+v", spells)
+	}
+}
+
 func TestEarlierTroubleHidesNoOutage(t *testing.T) {
 	usual := around(100, 3).but(400, 450, flat(300))
 	for name, value := range map[string]shape{
@@ -214,7 +237,7 @@ func TestMemoryStaysFlat(t *testing.T) {
 		runtime.ReadMemStats(&stats)
 		return int64(stats.HeapAlloc)
 	}
-	early, late := heapAfter(0, 20_000), heapAfter(20_000, 200_000)
+	early, late := heapAfter(0, 60_000), heapAfter(60_000, 200_000)
 	if late-early > 100<<10 {
 		t.Errorf("the heap grew by %d bytes", late-early)
 	}

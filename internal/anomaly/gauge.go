@@ -44,11 +44,10 @@ type departure struct {
 // margin is how far outside the range a reading must be: a share of the range, for long tails,
 // and a multiple of the noise. Both are larger while the range rests on few readings.
 func (g *gauge) margin() float64 {
-	// Means drift more than they jump, so they need more room than a sample does.
 	ranges, noises := 0.1, 1.0
 	switch g.aspect {
 	case sample:
-		ranges, noises = 0, 0.5
+		noises = 0.5 // The rest are smoothed, which leaves them less noise.
 	case jump:
 		ranges = 0.25
 	}

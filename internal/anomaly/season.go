@@ -6,14 +6,16 @@ const (
 	day      = 24 * time.Hour
 	slotTime = 30 * time.Minute
 	slots    = int(day / slotTime)
-	// seasonDays are remembered, and fewestDays are needed to expect anything.
-	seasonDays = 7
-	fewestDays = 2
+	// seasonDays are remembered, and seasonWeeks of each weekday. fewestDays are needed to expect anything.
+	seasonDays  = 7
+	seasonWeeks = 5
+	fewestDays  = 2
 )
 
-// A season knows what a series does at each time of day.
+// A season knows what a series does at each time of day, and of the week.
 type season struct {
-	means [slots]recent
+	days     [slots]recent
+	weekdays [7][slots]recent
 
 	current time.Time
 	sum     float64
@@ -25,11 +27,14 @@ func slotOf(t time.Time) int {
 	return int((time.Duration(hour)*time.Hour + time.Duration(minute)*time.Minute) / slotTime)
 }
 
-// expect returns the median of earlier days at that time, if there are enough of them.
+// expect returns the median of earlier days at that time, of the same weekday if there are enough.
 // Anything between two middle days is expected, or an outage on one would echo on the next.
 func (s *season) expect(p Point) (float64, bool) {
 	s.turnTo(p.Time)
-	means := s.means[slotOf(p.Time)]
+	means := s.weekdays[p.Time.UTC().Weekday()][slotOf(p.Time)]
+	if len(means) < fewestDays {
+		means = s.days[slotOf(p.Time)]
+	}
 	if len(means) < fewestDays {
 		return 0, false
 	}
@@ -43,7 +48,9 @@ func (s *season) turnTo(t time.Time) {
 		return
 	}
 	if s.samples > 0 {
-		s.means[slotOf(s.current)].push(s.sum/float64(s.samples), seasonDays)
+		mean, ended := s.sum/float64(s.samples), slotOf(s.current)
+		s.days[ended].push(mean, seasonDays)
+		s.weekdays[s.current.UTC().Weekday()][ended].push(mean, seasonWeeks)
 	}
 	s.current, s.sum, s.samples = slot, 0, 0
 }

@@ -7,10 +7,12 @@ import (
 )
 
 const (
-	// A block ends when it has both, so that the blocks span a week however fine the step.
+	// A block ends when it has both, so that the blocks span twelve days however fine the step.
 	blockSamples = 64
 	blockTime    = 3 * time.Hour
-	blocks       = 64
+	blocks       = 96
+	// fewestBlocks are needed to tell what happened once from what happens often.
+	fewestBlocks = 6
 	// reach is how many samples apart two must be to say something of their own. Rates and
 	// quantiles are taken over windows that overlap, so neighbours are alike.
 	reach = 16
@@ -60,7 +62,13 @@ func (u *usual) widen(value float64, now time.Time) {
 	if u.learnt == 0 || u.inBlock >= blockSamples && now.Sub(u.blockStart) >= blockTime {
 		u.lows.push(value, blocks)
 		u.highs.push(value, blocks)
-		u.low, u.high = slices.Min(u.lows), slices.Max(u.highs)
+		lows, highs := slices.Sorted(slices.Values(u.lows)), slices.Sorted(slices.Values(u.highs))
+		// What happened only once is not usual, and must not hide the next time.
+		once := 0
+		if len(lows) > fewestBlocks {
+			once = 1
+		}
+		u.low, u.high = lows[once], highs[len(highs)-1-once]
 		u.blockStart, u.inBlock = now, 0
 	}
 	newest := len(u.lows) - 1

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 )
 
 // separators has the comma late, since it may be a decimal mark in a file with another.
@@ -35,7 +37,9 @@ func findLayout(text, column string) (layout, error) {
 	for line := range strings.Lines(text) {
 		for _, l.separator = range separators {
 			if cells := split(line, l.separator); l.findTime(cells) {
-				l.findHeadings(above, len(cells))
+				if err := l.findHeadings(above, len(cells)); err != nil {
+					return l, err
+				}
 				return l, l.findValue(cells, column)
 			}
 		}
@@ -65,16 +69,23 @@ func (l *layout) findTime(cells []string) bool {
 	return false
 }
 
-func (l *layout) findHeadings(above []string, width int) {
+func (l *layout) findHeadings(above []string, width int) error {
 	l.width = width
-	for _, line := range slices.Backward(above) {
-		if cells := split(line, l.separator); !isEmpty(cells) {
-			if len(cells) >= 2 && l.separator != ' ' && len(cells) >= l.timeTo {
-				l.headings, l.width = cells, len(cells)
-			}
-			return
+	for i, line := range slices.Backward(above) {
+		cells := split(line, l.separator)
+		if isEmpty(cells) {
+			continue
 		}
+		if l.separator == ' ' || len(cells) < max(2, l.timeTo) {
+			break
+		}
+		if first, _ := utf8.DecodeRuneInString(cells[l.timeFrom]); unicode.IsDigit(first) {
+			return fmt.Errorf("line %d is neither a header nor a time and a number; mend or remove it", i+1)
+		}
+		l.headings, l.width = cells, len(cells)
+		break
 	}
+	return nil
 }
 
 func (l *layout) findValue(first []string, column string) error {

@@ -39,16 +39,17 @@ func TestAColumnAndAZoneCanBeNamed(t *testing.T) {
 
 func TestARefusalNamesItsCause(t *testing.T) {
 	for text, want := range map[string]string{
-		"":                                   "no line at its top",
-		"PK\x03\x04\x00":                     "not text",
-		"t,v\n2025-03-14,\n":                 "no row has a value",
-		"t,cpu,heap\n2025-03-14,1,2\n":       `"cpu", "heap" all hold numbers`,
-		"t,v\n2025-03-14,1\nTotal,1\n":       `line 3: "Total" is not a time`,
-		"t,v\n2025-03-14,1\n2025-03-15,2 ms": `line 3: "2 ms" is not a number`,
-		"t,v\n2025-03-14,1,5\n":              "line 2 has 3 cells",
-		"t,v\n03/04/2025 10:00,1\n":          "day or its month first",
-		"t;v\n2025-03-14;1,234\n":            "decimal comma",
-		"2025-03-14,a,1\n2025-03-14,b,2\n":   "one series a file",
+		"":                                      "no line at its top",
+		"PK\x03\x04\x00":                        "not text",
+		"t,v\n2025-03-14,\n":                    "no row has a value",
+		"t,cpu,heap\n2025-03-14,1,2\n":          `"cpu", "heap" all hold numbers`,
+		"t,v\n2025-03-14,1\nTotal,1\n":          `line 3: "Total" is not a time`,
+		"t,v\n2025-03-14,1\n2025-03-15,2 ms":    `line 3: "2 ms" is not a number`,
+		"t,v\n2025-03-14,about 1\n2025-03-15,2": "line 2 is neither",
+		"t,v\n2025-03-14,1,5\n":                 "line 2 has 3 cells",
+		"t,v\n03/04/2025 10:00,1\n":             "day or its month first",
+		"t;v\n2025-03-14;1,234\n":               "decimal comma",
+		"2025-03-14,a,1\n2025-03-14,b,2\n":      "one series a file",
 	} {
 		if _, err := Parse([]byte(text), "", time.UTC); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %s", text, err, want)
