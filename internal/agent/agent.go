@@ -29,8 +29,20 @@ type Options struct {
 	Label, Role string
 	// Tools are those that the model is offered; by default, Questions and, given a pack, Knowledge.
 	Tools []Tool
+	// Briefing, if set, is what the model starts from instead of the case's digest.
+	Briefing *Briefing
+	// Rounds bounds the rounds of tools; by default, 5.
+	Rounds int
+	// Instructions are the user's own, and come before Kerf's in each system prompt.
+	Instructions string
 	// OnStep is told of each tool call as it ends.
 	OnStep func(Step)
+}
+
+// A Briefing is the call of a registry tool.
+type Briefing struct {
+	Tool      string
+	Arguments Arguments
 }
 
 // A Session is a conversation. It answers one question at a time.
@@ -56,6 +68,7 @@ func New(box *tools.Toolbox, model llm.Model, options Options) (*Session, error)
 			options.Tools = slices.Concat(Questions, Knowledge)
 		}
 	}
+	options.Rounds = cmp.Or(options.Rounds, maxRounds)
 	s := &Session{box: box, model: model, options: options, reader: reader}
 	for _, tool := range options.Tools {
 		bound, err := bind(tool, options.Label)
@@ -91,7 +104,8 @@ func (s *Session) Ask(ctx context.Context, question string) (*Answer, error) {
 		Question: cmp.Or(strings.TrimSpace(question), s.reader.Question), Role: s.reader.Role, Model: described, Steps: []Step{},
 	}}
 	q.measure()
-	if q.digest, err = q.run(ctx, Step{Tool: "digest"}, "case_digest", Arguments{"label": s.options.Label, "budget": q.digestTokens()}); err != nil {
+	briefing := cmp.Or(s.options.Briefing, &Briefing{"case_digest", Arguments{"label": s.options.Label, "budget": q.digestTokens()}})
+	if q.digest, err = q.run(ctx, Step{Tool: "digest"}, briefing.Tool, briefing.Arguments); err != nil {
 		return nil, err
 	}
 	q.Digest = q.digest.EvidenceID
@@ -110,7 +124,7 @@ func (s *Session) Ask(ctx context.Context, question string) (*Answer, error) {
 
 // investigate runs the model's calls until it makes no new one.
 func (q *inquiry) investigate(ctx context.Context) error {
-	for range maxRounds {
+	for range q.options.Rounds {
 		calls, reply, err := q.nextCalls(ctx, q.toolRequest)
 		if len(q.rounds) == 0 && len(calls) == 0 && (unusable(err) || err == nil && !saysDone(reply)) {
 			// Small models often chat where they should call. A schema leaves them no such choice.
@@ -127,7 +141,7 @@ func (q *inquiry) investigate(ctx context.Context) error {
 			return err
 		}
 	}
-	q.note("The model had to answer after %d rounds of tools.", maxRounds)
+	q.note("The model had to answer after %d rounds of tools.", q.options.Rounds)
 	return nil
 }
 

@@ -127,7 +127,11 @@ func (q *inquiry) gaps() (items []string) {
 		items = append(items, fmt.Sprintf("Not read: %s [%s].", masked(gap.File+" ("+gap.Reason+")", longestStatement), q.Digest))
 	}
 	if coverage.GapCount() > namedGaps {
-		items = append(items, "More was not read; `kerf cases LABEL` lists it.")
+		more := "More was not read; `kerf cases LABEL` lists it."
+		if q.options.Briefing != nil {
+			more = "More was not read [" + q.Digest + "]."
+		}
+		items = append(items, more)
 	}
 	return items
 }

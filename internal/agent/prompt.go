@@ -21,9 +21,16 @@ const (
 	trimmedNotice = "\n(The rest of this result is cut to fit.)"
 )
 
+func (q *inquiry) system(own string) string {
+	if q.options.Instructions == "" {
+		return own
+	}
+	return q.options.Instructions + "\n\n" + own
+}
+
 // toolRequest begins alike for every question, so that a server can reuse its work.
 func (q *inquiry) toolRequest() llm.Request {
-	r := llm.Request{System: toolSystem, MaxTokens: q.callTokens()}
+	r := llm.Request{System: q.system(toolSystem), MaxTokens: q.callTokens()}
 	for _, tool := range q.tools {
 		r.Tools = append(r.Tools, tool.offer)
 	}
@@ -57,7 +64,7 @@ func (q *inquiry) formRequest() llm.Request {
 	}
 	schema := `{"type":"object","properties":{"function":{"anyOf":[` + strings.Join(choices, ",") + `]}},"required":["function"],"additionalProperties":false}`
 	return llm.Request{
-		System: system, MaxTokens: q.callTokens(), Schema: json.RawMessage(schema),
+		System: q.system(system), MaxTokens: q.callTokens(), Schema: json.RawMessage(schema),
 		Messages: []llm.Message{{Role: llm.User, Text: earlier + "Question: " + q.Question}},
 	}
 }
@@ -95,7 +102,7 @@ func (q *inquiry) answerRequest(observations, others int) llm.Request {
 		}
 	}
 	return llm.Request{
-		System: answerSystem, MaxTokens: q.answerTokens(), Schema: answer.BlocksSchema(ids, observations, others),
+		System: q.system(answerSystem), MaxTokens: q.answerTokens(), Schema: answer.BlocksSchema(ids, observations, others),
 		Messages: []llm.Message{{Role: llm.User, Text: fmt.Sprintf("%s%sWrite for %s. %s\nQuestion: %s",
 			q.opening(), &results, q.reader.Reader, q.reader.Style, q.Question)}},
 	}
@@ -103,7 +110,11 @@ func (q *inquiry) answerRequest(observations, others int) llm.Request {
 
 // opening is the digest and the conversation so far.
 func (q *inquiry) opening() string {
-	text := "Digest of the logs:\n" + q.shown(q.digest) + "\n\n"
+	heading := "Digest of the logs"
+	if q.options.Briefing != nil {
+		heading = "Result of " + q.options.Briefing.Tool
+	}
+	text := heading + ":\n" + q.shown(q.digest) + "\n\n"
 	for _, earlier := range q.past {
 		text += "Earlier question: " + earlier.Question + "\nYour answer:\n" + earlier.Text + "\n"
 	}

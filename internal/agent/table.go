@@ -65,3 +65,22 @@ var Knowledge = []Tool{
 	},
 	{Name: "defect", Description: "One known defect, with its fix", Params: []Param{{Name: "key", Required: true}}, Runs: "get_defect"},
 }
+
+var (
+	service  = Param{Name: "service", Required: true}
+	duration = Param{Name: "duration", Description: "How far back, such as 15m"}
+)
+
+// Live are the tools that ask about running services.
+var Live = []Tool{
+	{Name: "query_logs", Description: "What a service has logged", Params: []Param{service, {Name: "query"}, {Name: "level"}, duration}, Runs: "query_logs"},
+	{
+		Name: "query_metrics", Description: "One metric of a service over time", Runs: "query_metrics",
+		Params: []Param{service, {Name: "metric", Required: true, Choices: []string{"error_rate", "latency_p99", "latency_p50", "request_rate", "memory", "cpu"}}, duration},
+	},
+	{Name: "get_service_health", Description: "Whether a service is well, and why not", Params: []Param{service}, Runs: "get_service_health"},
+	{Name: "detect_anomalies", Description: "What is unusual in a service", Params: []Param{service, duration}, Runs: "detect_anomalies"},
+	{Name: "list_services", Description: "The services' names", Runs: "list_services"},
+	{Name: "get_topology", Description: "What runs where, and what depends on what", Runs: "get_topology"},
+	{Name: "get_blast_radius", Description: "What fails if a service or node does", Params: []Param{{Name: "resource", Required: true}}, Runs: "get_blast_radius"},
+}

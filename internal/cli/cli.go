@@ -87,6 +87,7 @@ func (a *app) rootCommand() *cobra.Command {
 	root.AddCommand(a.askCommand(), a.evalCommand(), a.doctorCommand())
 	root.AddCommand(a.packCommand())
 	root.AddCommand(a.liveCommands()...)
+	root.AddCommand(a.watchCommand(), a.incidentsCommand())
 	return root
 }
 

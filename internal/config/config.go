@@ -53,6 +53,7 @@ type Settings struct {
 	Ownership string `yaml:"ownership"`
 	Model     Model  `yaml:",inline"`
 	Live      Live   `yaml:"live"`
+	Watch     Watch  `yaml:"watch"`
 	// SuggestDefects lets a model propose search terms when nothing in the pack is a likely match.
 	SuggestDefects bool `yaml:"suggest_defects"`
 	// Dir is the config folder, which holds config.yaml and formats/.
@@ -92,7 +93,7 @@ func (s Settings) OwnershipFile() string {
 
 // Load reads the settings.
 func Load() (Settings, error) {
-	settings := Settings{Budget: DefaultBudget, Patience: DefaultPatience, Dir: os.Getenv("KERF_CONFIG_DIR")}
+	settings := Settings{Budget: DefaultBudget, Patience: DefaultPatience, Watch: DefaultWatch(), Dir: os.Getenv("KERF_CONFIG_DIR")}
 	if base, err := os.UserConfigDir(); settings.Dir == "" && err == nil {
 		settings.Dir = filepath.Join(base, "kerf")
 	}
@@ -128,6 +129,7 @@ func (s *Settings) readFile() error {
 	}
 	s.Home, s.Ownership = s.pathInFile(s.Home), s.pathInFile(s.Ownership)
 	s.Live.settle(s.pathInFile)
+	s.Watch.Webhook.resolvePaths(s.pathInFile)
 	for i, root := range s.Roots {
 		s.Roots[i] = s.pathInFile(root)
 	}

@@ -16,7 +16,7 @@ func All() []Tool {
 
 // Named returns the tool of that name.
 func Named(name string) (Tool, error) {
-	for _, unlisted := range []Tool{caseDigest, caseReport, detectFile} {
+	for _, unlisted := range []Tool{caseDigest, caseReport, detectFile, listIncidents, getIncident} {
 		if name == unlisted.Name {
 			return unlisted, nil
 		}

@@ -49,6 +49,7 @@ var Commands = map[string]Command{
 	"query_metrics":           {Name: "metrics", Operand: "service"},
 	"get_service_health":      {Name: "health", Operand: "service"},
 	"detect_anomalies":        {Name: "anomalies", Operand: "service"},
+	"get_incident":            {Name: "incidents", Operand: "id"},
 	"get_defect":              {Name: "pack show", Operand: "key"},
 }
 

@@ -1,0 +1,86 @@
+package tools
+
+import (
+	"context"
+	"errors"
+
+	"kerf/internal/incident"
+	"kerf/internal/view"
+)
+
+const usualIncidents, mostIncidents = 20, 200
+
+// These are listed to no client. They read what the watcher stored, and ask no source.
+var (
+	listIncidents = define(Tool{
+		Name: "list_incidents", Title: "List incidents", Set: Live, Volatile: true,
+		Description: "Lists the watcher's incidents without their series: the open ones, then the newest.",
+	}, runListIncidents)
+	getIncident = define(Tool{
+		Name: "get_incident", Title: "Show an incident", Set: Live, Volatile: true,
+		Description: "Returns one incident with its history and series.",
+	}, runGetIncident)
+)
+
+type listIncidentsArgs struct {
+	Limit int `json:"limit,omitempty" jsonschema:"Incidents; default 20, at most 200"`
+}
+
+type incidentList struct {
+	Open      int                  `json:"open"`
+	Stored    int                  `json:"stored"`
+	Incidents []*incident.Incident `json:"incidents"`
+}
+
+func runListIncidents(_ context.Context, c *call, args listIncidentsArgs) (*incidentList, error) {
+	if args.Limit < 0 {
+		return nil, errors.New("limit cannot be negative")
+	}
+	limit := c.bounded("limit", args.Limit, usualIncidents, mostIncidents)
+	list, ended := &incidentList{Incidents: []*incident.Incident{}}, []*incident.Incident{}
+	gaps, err := incident.NewStore(c.settings.Home).Each(func(found *incident.Incident) {
+		found.DropSeries()
+		if list.Stored++; found.Status == incident.Open {
+			list.Open, list.Incidents = list.Open+1, append(list.Incidents, found)
+		} else if len(ended) < limit {
+			ended = append(ended, found)
+		}
+	})
+	list.Incidents = append(list.Incidents, ended...)
+	list.Incidents = list.Incidents[:min(len(list.Incidents), limit)]
+	c.envelope.Coverage.FilesRead, c.envelope.Coverage.Gaps = list.Stored, gaps
+	c.envelope.Returned, c.envelope.Truncated = len(list.Incidents), list.Stored > len(list.Incidents)
+	return list, err
+}
+
+func (l *incidentList) render(c *call) *view.Doc {
+	doc, table := &view.Doc{}, view.NewTable("id", "priority", "status", "began (UTC)", "last seen", "what")
+	for _, i := range l.Incidents {
+		style := view.Plain
+		if i.Status == incident.Open {
+			style = i.Priority.Style()
+		}
+		table.Row(style, i.ID, string(i.Priority), string(i.Status), incident.Instant(i.Began), incident.Instant(i.LastSeen), i.Title)
+	}
+	if l.Stored == 0 {
+		doc.Linef(view.Plain, "No incident is stored. `kerf watch` looks for them.")
+	} else {
+		doc.Append(table.Doc()).Linef(view.Faint, "%s open, %s stored. One in full: %s",
+			view.Number(l.Open), view.Number(l.Stored), c.suggest("get_incident", arguments{"id": l.Incidents[0].ID}))
+	}
+	return doc.Append(incident.Change{Gaps: c.envelope.Coverage.Gaps}.GapsDoc())
+}
+
+type getIncidentArgs struct {
+	ID string `json:"id" jsonschema:"Such as I-12"`
+}
+
+type incidentResult struct{ *incident.Incident }
+
+func runGetIncident(_ context.Context, c *call, args getIncidentArgs) (*incidentResult, error) {
+	found, err := incident.NewStore(c.settings.Home).Get(args.ID)
+	c.envelope.Returned = 1
+	return &incidentResult{found}, err
+}
+
+func (r *incidentResult) render(*call) *view.Doc { return r.Doc() }
