@@ -27,12 +27,20 @@ type Watch struct {
 	// Services are the globs of those to watch, by default all, and Ignore of those not to.
 	Services []string `yaml:"services"`
 	Ignore   []string `yaml:"ignore"`
-	Webhook  Server   `yaml:"webhook"`
+	Webhook  Webhook  `yaml:"webhook"`
 	// Explain lets a model, if one is set, work on an incident for ExplainTimeout.
 	Explain        bool          `yaml:"explain"`
 	ExplainTimeout time.Duration `yaml:"explain_timeout"`
 	SystemPrompt   string        `yaml:"system_prompt"`
 }
+
+// A Webhook is where reports are posted.
+type Webhook struct {
+	Server `yaml:",inline"`
+}
+
+// UnmarshalYAML takes a URL alone, or the fields.
+func (w *Webhook) UnmarshalYAML(decode func(any) error) error { return urlOrFields(decode, &w.URL, w) }
 
 // DefaultWatch is what the file and the variables change.
 func DefaultWatch() Watch {
@@ -53,7 +61,9 @@ func (w *Watch) ReadEnvironment() error {
 	}
 	w.SystemPrompt = cmp.Or(strings.TrimSpace(os.Getenv("SYSTEM_PROMPT")), w.SystemPrompt)
 	w.Sensitivity = strings.ToLower(strings.TrimSpace(w.Sensitivity))
-	w.Webhook.URL = cmp.Or(variable("KERF_WEBHOOK"), w.Webhook.URL)
+	if address := variable("KERF_WEBHOOK"); address != "" {
+		w.Webhook = Webhook{Server{URL: address}} // The file's credentials are for the file's address.
+	}
 	return nil
 }
 

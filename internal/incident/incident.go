@@ -67,10 +67,18 @@ type Signal struct {
 	// LastFlagged is when the detector last reported it. LastSeen goes on while the level stays.
 	LastFlagged time.Time `json:"last_flagged"`
 	Outcome     Outcome   `json:"outcome,omitempty"`
-	// Evidence names the ledger's records of it at the last report.
+	// Evidence names the ledger's records of it: the first and the latest.
 	Evidence []string `json:"evidence,omitempty"`
 	// Series is thinned, and runs from before the anomaly to the last round.
 	Series []anomaly.Point `json:"series,omitempty"`
+}
+
+// Cite adds evidence. When there is enough, the oldest after the opening's goes.
+func (s *Signal) Cite(id string) {
+	const opening, most = 2, 6
+	if s.Evidence = append(s.Evidence, id); len(s.Evidence) > most {
+		s.Evidence = slices.Delete(s.Evidence, opening, opening+1)
+	}
 }
 
 // An Outcome is how a signal ended.

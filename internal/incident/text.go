@@ -2,7 +2,6 @@ package incident
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -121,5 +120,5 @@ func cite(ids []string) string {
 	if len(ids) == 0 {
 		return ""
 	}
-	return " [" + strings.Join(slices.Compact(slices.Clone(ids)), "] [") + "]"
+	return " [" + strings.Join(ids, "] [") + "]"
 }

@@ -28,7 +28,7 @@ func (r *round) follow(ctx context.Context, s *signal) {
 	outcome := incident.Faded
 	if s.Signal != live.Logs {
 		outcome = r.measure(ctx, s)
-	} else if r.blindToLogs(s.Service) {
+	} else if r.now.Sub(s.LastSeen) >= r.settings.Quiet && !r.sources.LogsAnswer(ctx, s.Service, r.window) {
 		outcome = ""
 	}
 	hold := usualHold

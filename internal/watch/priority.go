@@ -50,7 +50,9 @@ var wide = rule{priority: incident.P1, because: "three or more services are at P
 
 const wideServices = 3
 
-func is(s signal, metrics ...live.Metric) bool { return slices.Contains(metrics, live.Metric(s.Signal)) }
+func is(s signal, metrics ...live.Metric) bool {
+	return slices.Contains(metrics, live.Metric(s.Signal))
+}
 
 func widespread(s signal) bool { return 2*len(s.Affected) >= s.Replicas }
 

@@ -2,6 +2,7 @@ package watch
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"path"
 	"slices"
@@ -57,6 +58,11 @@ func (w *Watcher) poll(ctx context.Context) {
 		return
 	}
 	w.reportGaps(r)
+	var idle error
+	if w.services = len(r.detection); w.services == 0 && len(r.listing) == 0 {
+		idle = errors.New("the sources name no service, or watch.services and watch.ignore leave none")
+	}
+	w.warn("idle", idle, "Nothing is being watched")
 	// What lies further back has been reported, or was over before the watcher began.
 	since := now.Add(-r.settings.Quiet)
 	if !w.polled.IsZero() && w.polled.Before(since) {
@@ -114,11 +120,6 @@ func (r *round) detect(ctx context.Context, services []string) []live.Anomaly {
 		}
 	}
 	return all
-}
-
-// blindToLogs reports whether a source of logs gave no answer. One that left out its oldest lines did answer.
-func (r *round) blindToLogs(service string) bool {
-	return slices.ContainsFunc(slices.Concat(r.listing, r.detection[service]), hidesLogs)
 }
 
 // gapsOf lists what could not be read of some services.

@@ -29,6 +29,9 @@ type Sources interface {
 	Detect(context.Context, *live.Trail, string, live.Window, anomaly.Sensitivity) []live.Anomaly
 	Series(context.Context, *live.Trail, string, live.Metric, live.Window) []live.Series
 	Topology(context.Context, *live.Trail) Topology
+	// LogsAnswer reports whether every source of logs does. One that leaves out its oldest lines has a gap, but answers.
+	LogsAnswer(context.Context, string, live.Window) bool
+	Close()
 }
 
 // A Topology knows which services belong together.
@@ -71,9 +74,10 @@ type Watcher struct {
 	witness  Witness
 	hook     *wire.Server
 
-	open    []*incident.Incident
-	polled  time.Time
-	outages map[string]outage
+	open     []*incident.Incident
+	polled   time.Time
+	services int
+	outages  map[string]outage
 	// warned holds the last error of each subject, and explaining the incidents that are with the model.
 	warned     map[string]string
 	explaining map[string]bool
@@ -103,6 +107,7 @@ func New(options Options) (*Watcher, error) {
 	}
 	var err error
 	if w.store, err = incident.NewStore(w.settings.Home).Claim(); err != nil {
+		w.sources.Close()
 		return nil, err
 	}
 	damaged, err := w.store.Each(func(i *incident.Incident) {
@@ -119,11 +124,17 @@ func New(options Options) (*Watcher, error) {
 	return w, nil
 }
 
-// Settings are those in use.
-func (w *Watcher) Settings() config.Watch { return w.settings.Watch }
+// Interval is the time between rounds, by the settings in use.
+func (w *Watcher) Interval() time.Duration { return w.settings.Watch.Interval }
+
+// Counts gives the services of the last round, and the open incidents.
+func (w *Watcher) Counts() (services, open int) { return w.services, len(w.open) }
 
 // Close lets another watcher start.
-func (w *Watcher) Close() error { return w.store.Close() }
+func (w *Watcher) Close() error {
+	w.sources.Close()
+	return w.store.Close()
+}
 
 // Run polls until the context ends or, with once, until one round's reports are explained and posted.
 func (w *Watcher) Run(ctx context.Context, once bool) error {
@@ -184,15 +195,18 @@ func (w *Watcher) load() (changed bool, err error) {
 	}
 	var hook *wire.Server
 	if settings.Watch.Webhook.URL != "" {
-		server, err := wire.Open(settings.Watch.Webhook)
+		server, err := wire.Open(settings.Watch.Webhook.Server)
 		if hook = &server; err != nil {
 			return false, fmt.Errorf("watch.webhook: %w", err)
 		}
 	}
 	sources := w.sources
-	if sources == nil || !reflect.DeepEqual(settings.Live, w.settings.Live) || settings.Timezone != w.settings.Timezone {
+	if sources == nil || !reflect.DeepEqual(settings.Live, w.settings.Live) {
 		if sources, err = w.options.Sources(settings); err != nil {
 			return false, err
+		}
+		if w.sources != nil {
+			w.sources.Close()
 		}
 	}
 	w.settings, w.sources, w.hook, w.witness = settings, sources, hook, w.options.Witness(settings)
