@@ -45,7 +45,7 @@ func (w *Webhook) UnmarshalYAML(decode func(any) error) error { return urlOrFiel
 // DefaultWatch is what the file and the variables change.
 func DefaultWatch() Watch {
 	return Watch{
-		Interval: 30 * time.Second, Window: time.Hour, Quiet: 5 * time.Minute, Sensitivity: "medium",
+		Interval: 30 * time.Second, Window: 15 * time.Minute, Quiet: 5 * time.Minute, Sensitivity: "medium",
 		Explain: true, ExplainTimeout: 5 * time.Minute,
 	}
 }

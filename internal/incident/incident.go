@@ -58,7 +58,7 @@ type Incident struct {
 type Signal struct {
 	// Anomaly is the first that fired or, in logs, the gravest. Its Expected is not learned again.
 	live.Anomaly
-	// Worst is a metric's farthest value since then, and Latest its last. In logs, both are Value.
+	// Worst is the farthest value since then, and stands in for the anomaly's own. Latest is a metric's last.
 	Worst  float64 `json:"worst"`
 	Latest float64 `json:"latest"`
 	// Affected lists the replicas with an anomaly, and Replicas counts those with a series.

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"kerf/internal/anomaly"
 	"kerf/internal/entry"
 	"kerf/internal/live"
 	"kerf/internal/view"
@@ -23,11 +24,15 @@ func (p Priority) Style() view.Style {
 // Instant writes a time as the rest of Kerf does.
 func Instant(t time.Time) string { return view.Instant(entry.TimeOf(t)) }
 
-func (s Signal) amount(value float64) string { return live.Metric(s.Signal).Format(value) }
+func (s Signal) amount(value float64) string { return live.Amount(s.Signal, value) }
 
 // Headline says what a signal did, and quotes no log.
 func (s Signal) Headline() string {
 	switch {
+	case s.Kind == live.Down && s.Severity == anomaly.Critical:
+		return s.Service + " is down"
+	case s.Kind == live.Down:
+		return s.Service + " has a replica down"
 	case s.Kind == live.Silence:
 		return s.Service + " stopped logging"
 	case s.Kind == live.NewTemplate:
@@ -45,10 +50,19 @@ func (s Signal) Headline() string {
 // Ending says what a signal's Outcome means.
 func (s Signal) Ending() string {
 	name := s.Service + " " + s.Signal
+	if s.Kind == live.Down {
+		name = s.Service
+	}
 	switch s.Outcome {
 	case Recovered:
-		return fmt.Sprintf("%s is back at %s", name, s.amount(s.Latest))
+		if s.Kind == live.Down {
+			return s.Service + " is up again"
+		}
+		return fmt.Sprintf("%s is back at %s (it was %s before)", name, s.amount(s.Latest), s.amount(s.Expected))
 	case Settled:
+		if s.Kind == live.Down {
+			return s.Service + " has NOT recovered: it stays down"
+		}
 		return fmt.Sprintf("%s has NOT recovered: it stays at %s, not %s, and that now counts as usual", name, s.amount(s.Latest), s.amount(s.Expected))
 	case Vanished:
 		return name + " has had no samples since, so whether it recovered is unknown"

@@ -17,13 +17,13 @@ func (w *Watcher) explain(i *incident.Incident) {
 	if !w.settings.Watch.Explain || !w.witness.HasModel() || w.explaining[i.ID] {
 		return
 	}
-	witness, limit := w.witness, w.settings.Watch.ExplainTimeout
+	witness, settings, limit := w.witness, w.settings.Watch, w.settings.Watch.ExplainTimeout
 	service, services := i.Signals[0].Service, slices.Clone(i.Services)
 	w.explaining[i.ID] = true
 	queued := w.inquiries.add(func(ctx context.Context) func() {
 		limited, cancel := context.WithTimeout(ctx, limit)
 		defer cancel()
-		cause, err := witness.Explain(limited, service, services)
+		cause, err := witness.Explain(limited, settings, service, services)
 		switch {
 		case err != nil && ctx.Err() != nil:
 			return func() {}

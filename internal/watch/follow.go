@@ -11,10 +11,10 @@ import (
 	"kerf/internal/live"
 )
 
+// holds say how long a metric that stays away from its old level keeps its incident open, once the detector has grown used to it.
+var holds = map[incident.Priority]time.Duration{incident.P1: 24 * time.Hour, incident.P2: 24 * time.Hour, incident.P3: time.Hour}
+
 const (
-	// A metric that stays away from its old level holds its incident open this long after the detector
-	// has grown used to it: a day at P1 and P2, else an hour.
-	urgentHold, usualHold = 24 * time.Hour, time.Hour
 	// stale is the age at which a sample no longer speaks of the present.
 	stale = 3 * time.Minute
 	// keptPoints is enough for a chart.
@@ -31,9 +31,9 @@ func (r *round) follow(ctx context.Context, s *signal) {
 	} else if r.now.Sub(s.LastSeen) >= r.settings.Quiet && !r.sources.LogsAnswer(ctx, s.Service, r.window) {
 		outcome = ""
 	}
-	hold := usualHold
-	if priorityOf(*s) <= incident.P2 {
-		hold = urgentHold
+	hold := holds[priorityOf(*s)]
+	if outcome == incident.Vanished { // The service may have been retired.
+		hold = min(hold, time.Hour)
 	}
 	switch outcome {
 	case incident.Settled, incident.Vanished:
@@ -51,7 +51,11 @@ func (r *round) follow(ctx context.Context, s *signal) {
 // measure compares a metric with its level before the incident. It returns no outcome if the source did not answer.
 func (r *round) measure(ctx context.Context, s *signal) incident.Outcome {
 	var trail live.Trail
-	all := r.sources.Series(ctx, &trail, s.Service, live.Metric(s.Signal), r.window)
+	window := r.window
+	if len(s.Series) == 0 && s.Time.Before(r.now) { // The chart begins before the anomaly.
+		window.From = s.Time.Add(-r.settings.Window)
+	}
+	all := r.sources.Series(ctx, &trail, s.Service, live.Metric(s.Signal), window)
 	current := slices.DeleteFunc(slices.Clone(all), func(series live.Series) bool {
 		return len(series.Points) == 0 || r.now.Sub(last(series).Time) > max(stale, r.settings.Window/50)
 	})
@@ -90,12 +94,11 @@ func (r *round) measure(ctx context.Context, s *signal) incident.Outcome {
 	return incident.Recovered
 }
 
-// away reports whether a metric is still nearer to the value that fired than to the one expected,
-// or is bad enough for P2 by itself.
+// away reports whether a metric is still a good part of the way to its worst, or is bad enough for P2 by itself.
 func away(s signal) bool {
+	share := (s.Latest - s.Expected) / (s.Worst - s.Expected)
 	s.Worst = s.Latest
-	midway := (s.Value + s.Expected) / 2
-	return s.Latest != midway && worse(s, s.Latest, midway) == s.Latest || priorityOf(s) <= incident.P2
+	return share > 0.25 || priorityOf(s) <= incident.P2
 }
 
 func last(series live.Series) anomaly.Point { return series.Points[len(series.Points)-1] }

@@ -65,20 +65,20 @@ func absorb(i *incident.Incident, a live.Anomaly) {
 	if i.Began.IsZero() {
 		i.Began = a.Time
 	}
-	fresh := signal{Anomaly: a, Worst: a.Value, Latest: a.Value}
+	fresh := signalOf(a)
 	at := slices.IndexFunc(i.Signals, func(s signal) bool { return s.Service == a.Service && s.Signal == a.Signal })
 	if at < 0 {
 		at, i.Signals = len(i.Signals), append(i.Signals, fresh)
 	}
 	s := &i.Signals[at]
-	if graver := rank(fresh) < rank(*s); graver && (a.Signal == live.Logs || rises(fresh) != rises(*s)) {
-		fresh.LastSeen, fresh.LastFlagged = latest(s.LastSeen, a.LastSeen), s.LastFlagged
-		*s = fresh
+	if graver := rank(fresh) < rank(*s); graver && (a.Signal == live.Logs || a.Signal == live.Up || rises(fresh) != rises(*s)) {
+		fresh.LastSeen = s.LastSeen
+		s.Anomaly, s.Worst = fresh.Anomaly, fresh.Worst
 	} else if a.Kind == anomaly.Leak || a.Kind == anomaly.Shift && s.Kind == anomaly.Spike {
 		s.Kind = a.Kind
 	}
 	if rises(fresh) == rises(*s) || a.Signal == live.Logs {
-		s.Worst = worse(*s, s.Worst, a.Value)
+		s.Worst = worse(*s, s.Worst, fresh.Worst)
 		if replica := cmp.Or(a.Replica, a.Service); len(s.Affected) < mostAffected && !slices.Contains(s.Affected, replica) {
 			s.Affected = append(s.Affected, replica)
 		}
@@ -86,7 +86,13 @@ func absorb(i *incident.Incident, a live.Anomaly) {
 	s.LastSeen, s.LastFlagged = latest(s.LastSeen, a.LastSeen), latest(s.LastFlagged, a.LastSeen)
 }
 
-func rises(s signal) bool { return s.Value >= s.Expected }
+func signalOf(a live.Anomaly) signal {
+	worst := *cmp.Or(a.Worst, &a.Value)
+	a.Worst = nil
+	return signal{Anomaly: a, Worst: worst, Latest: a.Value}
+}
+
+func rises(s signal) bool { return s.Worst >= s.Expected }
 
 // worse is the value that lies farther in the signal's direction.
 func worse(s signal, a, b float64) float64 {

@@ -115,6 +115,17 @@ func TestAnOutageThatTheDetectorLearnsDoesNotEndInSilence(t *testing.T) {
 	w.pass(10*minute, "I-2 P3 ended: search latency_p99 has had no samples")
 }
 
+func TestAServiceThatIsDownIsP1UntilItAnswers(t *testing.T) {
+	w := newWorld(t)
+	down := w.fault("payments", live.Up, 1, 0)
+	down.Kind, down.Severity = live.Down, anomaly.Major
+	w.pass(minute, "I-1 P3 opened: payments has a replica down")
+	down.Severity = anomaly.Critical
+	w.pass(minute, "I-1 P1 worsened: payments is down")
+	w.mend()
+	w.pass(6*minute, "I-1 P1 ended: payments is up again")
+}
+
 func TestWhatIsHarmlessOrLongOverOpensNothing(t *testing.T) {
 	w := newWorld(t, func(w *world) { w.settings.Watch.Ignore = []string{"test-*"} })
 	w.fault("payments", live.ErrorRate, 0.4, 0)

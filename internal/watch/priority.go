@@ -21,6 +21,7 @@ type rule struct {
 
 // rules are tried in order, and the last always holds. docs/watching.md repeats them.
 var rules = []rule{
+	{incident.P1, "no replica answers", func(s signal) bool { return down(s) && s.Severity == anomaly.Critical }},
 	{incident.P1, "25% or more of requests fail, on at least half of the replicas", func(s signal) bool {
 		return is(s, live.ErrorRate) && s.Worst >= 0.25 && widespread(s)
 	}},
@@ -37,6 +38,7 @@ var rules = []rule{
 		return is(s, live.RequestRate) && s.Worst <= s.Expected/2 && busy(s) && widespread(s)
 	}},
 	{incident.P2, "fatal entries are new or in a burst", func(s signal) bool { return s.Level == entry.Fatal }},
+	{incident.P3, "a replica does not answer", down},
 	{incident.P3, "errors or latency rose", func(s signal) bool { return is(s, live.ErrorRate, live.LatencyP50, live.LatencyP99) }},
 	{incident.P3, "memory keeps growing", func(s signal) bool { return is(s, live.Memory) && s.Kind == anomaly.Leak }},
 	{incident.P3, "CPU or memory doubled", func(s signal) bool { return is(s, live.CPU, live.Memory) && s.Worst >= 2*s.Expected }},
@@ -54,14 +56,17 @@ func is(s signal, metrics ...live.Metric) bool {
 	return slices.Contains(metrics, live.Metric(s.Signal))
 }
 
+func down(s signal) bool { return s.Signal == live.Up && s.Worst == 0 }
+
 func widespread(s signal) bool { return 2*len(s.Affected) >= s.Replicas }
 
 // busy is a request a second. A service with fewer may just be idle for a while.
 func busy(s signal) bool { return s.Expected >= 1 }
 
-// harmless is a fall of anything but traffic. It is also how a recovery looks to a baseline that has learned the outage.
+// harmless is a fall in what a service uses or suffers. It is also how a recovery looks to a baseline that has learned the outage.
 func harmless(a live.Anomaly) bool {
-	return a.Signal != live.Logs && a.Signal != string(live.RequestRate) && a.Value < a.Expected
+	s := signalOf(a)
+	return !rises(s) && is(s, live.CPU, live.Memory, live.ErrorRate, live.LatencyP50, live.LatencyP99)
 }
 
 // rank is the place of the first rule that holds.

@@ -6,14 +6,34 @@ import (
 	"kerf/internal/config"
 	"kerf/internal/live"
 	"kerf/internal/live/fleet"
+	"kerf/internal/tools"
 )
 
-// fleetSources are the configured ones.
-type fleetSources struct{ *fleet.Fleet }
+// fleetSources are the toolbox's own, so that a round and its evidence see the same.
+type fleetSources struct {
+	*fleet.Fleet
+	box *tools.Toolbox
+}
 
-func openFleet(settings config.Settings) (Sources, error) {
-	opened, err := fleet.Open(settings.Live)
-	return fleetSources{opened}, err
+func openToolbox(settings config.Settings) (Sources, Witness, error) {
+	box := tools.New(settings)
+	opened, err := box.Fleet()
+	return fleetSources{opened, box}, ledgerWitness{box, settings.Model}, err
+}
+
+func (f fleetSources) Close() { f.box.Close() }
+
+// Series takes Up as one more metric.
+func (f fleetSources) Series(ctx context.Context, trail *live.Trail, service string, metric live.Metric, window live.Window) []live.Series {
+	if metric != live.Up || f.Metrics == nil {
+		return f.Fleet.Series(ctx, trail, service, metric, window)
+	}
+	var presence live.Presence
+	fleet.Ask(ctx, trail, f.Metrics, func(ctx context.Context, trail *live.Trail) (err error) {
+		presence, err = f.Metrics.Presence(ctx, trail, service, window)
+		return err
+	})
+	return presence.Replicas
 }
 
 func (f fleetSources) Services(ctx context.Context, trail *live.Trail, window live.Window) (names []string) {
@@ -24,7 +44,7 @@ func (f fleetSources) Services(ctx context.Context, trail *live.Trail, window li
 }
 
 func (f fleetSources) Topology(ctx context.Context, trail *live.Trail) Topology {
-	return f.Graph(ctx, trail)
+	return f.Fleet.Topology(ctx, trail)
 }
 
 func (f fleetSources) LogsAnswer(ctx context.Context, service string, window live.Window) bool {

@@ -43,10 +43,10 @@ type Topology interface {
 // A Witness asks through the ledger, and only when there is something to report.
 type Witness interface {
 	// Record gives an incident's signals their evidence. What it could not record is a gap.
-	Record(context.Context, *incident.Incident, incident.Event) (evidence []string, unrecorded []entry.Gap)
+	Record(context.Context, config.Watch, *incident.Incident, incident.Event) (evidence []string, unrecorded []entry.Gap)
 	HasModel() bool
 	// Explain starts from the anomalies of one service, among the others of its incident.
-	Explain(ctx context.Context, service string, all []string) (*incident.Cause, error)
+	Explain(ctx context.Context, settings config.Watch, service string, all []string) (*incident.Cause, error)
 	// Conceal gives pseudonyms, if the settings ask for them.
 	Conceal(*Report) error
 }
@@ -58,9 +58,8 @@ type Options struct {
 	// Print shows a report. An error stops the watcher.
 	Print func(Report) error
 
-	Now     func() time.Time
-	Sources func(config.Settings) (Sources, error)
-	Witness func(config.Settings) Witness
+	Now  func() time.Time
+	Open func(config.Settings) (Sources, Witness, error)
 }
 
 // A Watcher is the only one of its data folder. It is run once, and closed.
@@ -92,11 +91,8 @@ func New(options Options) (*Watcher, error) {
 	if options.Now == nil {
 		options.Now = time.Now
 	}
-	if options.Sources == nil {
-		options.Sources = openFleet
-	}
-	if options.Witness == nil {
-		options.Witness = newLedgerWitness
+	if options.Open == nil {
+		options.Open = openToolbox
 	}
 	w := &Watcher{
 		options: options, warned: map[string]string{}, explaining: map[string]bool{},
@@ -181,7 +177,7 @@ func (w *Watcher) reload() {
 	}
 }
 
-// load changes nothing unless all of the settings are good. Sources are kept while theirs stay the same.
+// load changes nothing unless all of the settings are good. A change under `watch` keeps the sources.
 func (w *Watcher) load() (changed bool, err error) {
 	settings, err := w.options.Load()
 	if err != nil || w.sources != nil && reflect.DeepEqual(settings, w.settings) {
@@ -200,17 +196,25 @@ func (w *Watcher) load() (changed bool, err error) {
 			return false, fmt.Errorf("watch.webhook: %w", err)
 		}
 	}
-	sources := w.sources
-	if sources == nil || !reflect.DeepEqual(settings.Live, w.settings.Live) {
-		if sources, err = w.options.Sources(settings); err != nil {
+	unchanged := w.settings
+	unchanged.Watch = settings.Watch
+	if w.sources == nil || !reflect.DeepEqual(settings, unchanged) {
+		sources, witness, err := w.options.Open(settings)
+		if err != nil {
 			return false, err
 		}
-		if w.sources != nil {
-			w.sources.Close()
-		}
+		w.retire(w.sources)
+		w.sources, w.witness = sources, witness
 	}
-	w.settings, w.sources, w.hook, w.witness = settings, sources, hook, w.options.Witness(settings)
+	w.settings, w.hook = settings, hook
 	return true, nil
+}
+
+// retire closes sources once the model has done with them.
+func (w *Watcher) retire(old Sources) {
+	if old != nil && (w.inquiries.pending == 0 || !w.inquiries.add(func(context.Context) func() { return old.Close })) {
+		old.Close()
+	}
 }
 
 func check(settings config.Settings) error {

@@ -31,20 +31,16 @@ const (
 
 // A ledgerWitness calls the live tools as any client does.
 type ledgerWitness struct {
-	box      *tools.Toolbox
-	settings config.Settings
+	box   *tools.Toolbox
+	model config.Model
 }
 
-func newLedgerWitness(settings config.Settings) Witness {
-	return ledgerWitness{tools.New(settings), settings}
-}
-
-func (l ledgerWitness) detection(service string) agent.Arguments {
-	return agent.Arguments{"service": service, "duration": l.settings.Watch.Window.String(), "sensitivity": l.settings.Watch.Sensitivity}
+func detection(settings config.Watch, service string) agent.Arguments {
+	return agent.Arguments{"service": service, "duration": settings.Window.String(), "sensitivity": settings.Sensitivity}
 }
 
 // Record cites, for each signal, its service's anomalies and its metric or logs. At the end there are no anomalies to cite.
-func (l ledgerWitness) Record(ctx context.Context, i *incident.Incident, event incident.Event) (evidence []string, unrecorded []entry.Gap) {
+func (l ledgerWitness) Record(ctx context.Context, settings config.Watch, i *incident.Incident, event incident.Event) (evidence []string, unrecorded []entry.Gap) {
 	ctx, cancel := context.WithTimeout(ctx, recordLimit)
 	defer cancel()
 	call := func(tool string, args agent.Arguments) []string {
@@ -61,10 +57,13 @@ func (l ledgerWitness) Record(ctx context.Context, i *incident.Incident, event i
 	for n := range i.Signals[:min(len(i.Signals), recordedSignals)] {
 		s := &i.Signals[n]
 		if _, done := detected[s.Service]; !done && event != incident.Ended {
-			detected[s.Service] = call("detect_anomalies", l.detection(s.Service))
+			detected[s.Service] = call("detect_anomalies", detection(settings, s.Service))
 		}
-		tool, args := "query_logs", agent.Arguments{"service": s.Service, "duration": l.settings.Watch.Window.String()}
-		if s.Signal != live.Logs {
+		tool, args := "query_logs", agent.Arguments{"service": s.Service, "duration": settings.Window.String()}
+		if s.Signal == live.Up {
+			tool = "get_service_health"
+			delete(args, "duration")
+		} else if s.Signal != live.Logs {
 			tool, args["metric"] = "query_metrics", s.Signal
 		}
 		for _, id := range slices.Concat(detected[s.Service], call(tool, args)) {
@@ -76,17 +75,17 @@ func (l ledgerWitness) Record(ctx context.Context, i *incident.Incident, event i
 
 // HasModel takes an Ollama's address as a wish to use it, since the watcher has no other use for one.
 func (l ledgerWitness) HasModel() bool {
-	return backend.Configured(l.settings.Model) || l.settings.Model.OllamaURL != ""
+	return backend.Configured(l.model) || l.model.OllamaURL != ""
 }
 
-func (l ledgerWitness) Explain(ctx context.Context, service string, all []string) (*incident.Cause, error) {
+func (l ledgerWitness) Explain(ctx context.Context, settings config.Watch, service string, all []string) (*incident.Cause, error) {
 	model, err := l.box.Model(ctx)
 	if err != nil {
 		return nil, err
 	}
 	session, err := agent.New(l.box, model, agent.Options{
-		Tools: agent.Live, Rounds: modelRounds, Instructions: l.settings.Watch.SystemPrompt,
-		Briefing: &agent.Briefing{Tool: "detect_anomalies", Arguments: l.detection(service)},
+		Tools: agent.Live, Rounds: modelRounds, Instructions: settings.SystemPrompt,
+		Briefing: &agent.Briefing{Tool: "detect_anomalies", Arguments: detection(settings, service)},
 	})
 	if err != nil {
 		return nil, err

@@ -67,9 +67,8 @@ func (w *world) options() Options {
 			}
 			return nil
 		},
-		Now:     func() time.Time { return w.now },
-		Sources: func(config.Settings) (Sources, error) { w.opened++; return sources{w}, nil },
-		Witness: func(config.Settings) Witness { return witness{w} },
+		Now:  func() time.Time { return w.now },
+		Open: func(config.Settings) (Sources, Witness, error) { w.opened++; return sources{w}, witness{w}, nil },
 	}
 }
 
@@ -205,7 +204,7 @@ func (s sources) Dependents(service string) (names []string) {
 
 type witness struct{ *world }
 
-func (w witness) Record(context.Context, *incident.Incident, incident.Event) ([]string, []entry.Gap) {
+func (w witness) Record(context.Context, config.Watch, *incident.Incident, incident.Event) ([]string, []entry.Gap) {
 	w.recorded++
 	return []string{"E-1"}, nil
 }
@@ -213,6 +212,6 @@ func (w witness) Record(context.Context, *incident.Incident, incident.Event) ([]
 func (w witness) HasModel() bool        { return w.model != nil }
 func (w witness) Conceal(*Report) error { return nil }
 
-func (w witness) Explain(ctx context.Context, _ string, _ []string) (*incident.Cause, error) {
+func (w witness) Explain(ctx context.Context, _ config.Watch, _ string, _ []string) (*incident.Cause, error) {
 	return w.model(ctx)
 }
