@@ -28,7 +28,7 @@ type fault struct {
 
 // A world is sources, a witness and a clock, around one watcher.
 type world struct {
-	*testing.T
+	testing.TB
 	*Watcher
 	settings config.Settings
 	broken   error
@@ -46,7 +46,7 @@ type world struct {
 
 func newWorld(t *testing.T, adjust ...func(*world)) *world {
 	w := &world{
-		T: t, now: time.Date(2026, 3, 2, 12, 0, 0, 0, time.UTC), faults: map[key]*fault{},
+		TB: t, now: time.Date(2026, 3, 2, 12, 0, 0, 0, time.UTC), faults: map[key]*fault{},
 		calls:    map[string]string{"web": "checkout", "checkout": "payments"},
 		settings: config.Settings{Home: t.TempDir(), Watch: config.DefaultWatch(), Live: config.Live{Topology: "unread"}},
 	}
