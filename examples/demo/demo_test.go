@@ -50,6 +50,9 @@ func TestRealDemoReportsEachFaultOnce(t *testing.T) {
 			t.Fatal(err)
 		}
 		if t.Log(strings.TrimSpace(report.Doc().String())); report.Incident == nil {
+			if report.Event == watch.Warning {
+				t.Error(report.Message)
+			}
 			continue
 		}
 		for _, service := range report.Incident.Services {
@@ -62,7 +65,7 @@ func TestRealDemoReportsEachFaultOnce(t *testing.T) {
 			mended = true
 			go fmt.Fprintln(keyboard, "latency")
 		}
-		if has("payments", "error_rate") && has("checkout", "error_rate") && latest["payments"].Priority == incident.P1 &&
+		if has("payments", "error_rate") && has("payments", "logs") && has("checkout", "error_rate") && latest["payments"].Priority == incident.P1 &&
 			has("images", "memory") && mended && latest["search"].Status == incident.Closed {
 			done = true
 			stop()
