@@ -68,10 +68,12 @@ var mayImport = map[string]string{
 	"instruct":        "llm",
 	"semantic":        "answer digest llm redact",
 	"agent":           "answer llm redact tools",
+	"incident":        "anomaly live redact",
+	"watch":           "agent anomaly config incident live live/fleet llm/backend redact tools wire",
 	"eval":            "agent answer config llm tools",
-	"tools":           "live/logread casereport findings inventory llm llm/backend instruct semantic analyze answer config digest ingest ledger ownership pack parse query query/duck redact source store trace version anomaly anomaly/series live live/fleet live/topology",
+	"tools":           "incident live/logread casereport findings inventory llm llm/backend instruct semantic analyze answer config digest ingest ledger ownership pack parse query query/duck redact source store trace version anomaly anomaly/series live live/fleet live/topology",
 	"mcpserver":       "source tools version",
-	"cli":             "agent clients config eval llm mcpserver pack pack/edit pack/curated pack/exchange pack/intake pack/jira source tools version",
+	"cli":             "watch agent clients config eval llm mcpserver pack pack/edit pack/curated pack/exchange pack/intake pack/jira source tools version",
 	"live/fleet":      "live/follow live/logread live/logwatch live/loki live/victoria anomaly config live live/prometheus live/kube live/topology",
 	"live/prometheus": "anomaly config live wire",
 }
@@ -90,7 +92,7 @@ var confined = map[string]string{
 	"github.com/openai":               "llm/openai",
 	"github.com/anthropics":           "llm/anthropic",
 	// Every connection is made by wire. Only llm/backend, which masks secrets, makes a back end.
-	"net/http":            "wire logsql live/loki testbed llm llm/ollama llm/openai llm/anthropic pack/jira live/kube",
+	"net/http":            "wire watch logsql live/loki testbed llm llm/ollama llm/openai llm/anthropic pack/jira live/kube",
 	"github.com/emersion": "pack/mail",
 }
 
