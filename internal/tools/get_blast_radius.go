@@ -14,7 +14,7 @@ const listedImpacts = 25
 var getBlastRadius = define(Tool{
 	Name: "get_blast_radius", Title: "See what a failure would take with it", Set: Live, Volatile: true,
 	Description: "If a node, service, workload or pod failed now: what is lost, what is degraded, and what depends on those. " +
-		"Do not use to learn what has failed.",
+		"Do not use to look for faults.",
 }, runGetBlastRadius)
 
 type getBlastRadiusArgs struct {
@@ -24,9 +24,9 @@ type getBlastRadiusArgs struct {
 
 type impact struct {
 	Resource string `json:"resource"`
-	// Ready counts its ready replicas now, and Left those that would be left.
-	Ready int `json:"ready"`
-	Left  int `json:"left"`
+	// Of its Replicas, Left would still be ready.
+	Replicas int `json:"replicas"`
+	Left     int `json:"left"`
 }
 
 type dependent struct {
@@ -78,7 +78,7 @@ func runGetBlastRadius(ctx context.Context, c *call, args getBlastRadiusArgs) (*
 		r.DependenciesKnown = slices.ContainsFunc(g.Resources(), func(x *topology.Resource) bool { return len(x.DependsOn) > 0 })
 	}
 	impacts := func(all []topology.Impact) someRows[impact] {
-		return blastPage(c, all, args.Offset, func(i topology.Impact) impact { return impact{i.String(), i.Before, i.Left} })
+		return blastPage(c, all, args.Offset, func(i topology.Impact) impact { return impact{i.String(), i.Replicas, i.Left} })
 	}
 	dependents := func(all []topology.Dependent) someRows[dependent] {
 		return blastPage(c, all, args.Offset, func(d topology.Dependent) dependent { return dependent{d.String(), d.Via.String(), d.Cause.String()} })
@@ -102,8 +102,11 @@ func (r *getBlastRadiusResult) render(c *call) *view.Doc {
 	if r.Resource == "" {
 		return unknownTopology()
 	}
-	doc := (&view.Doc{}).Linef(view.Heading, "If %s fails (%s): %s lost, %s degraded, %s depending on them", view.Name(r.Resource), view.Count(r.Pods, "pod"),
-		view.Number(r.Lost.Count), view.Number(r.Degraded.Count), view.Number(r.NeedLost.Count+r.NeedDegraded.Count))
+	doc := (&view.Doc{}).Addf(view.Heading, "Without %s (%s): %s lost, ", view.Name(r.Resource), view.Count(r.Pods, "pod"), view.Number(r.Lost.Count))
+	if r.AlreadyDown.Count > 0 {
+		doc.Addf(view.Heading, "%s already down, ", view.Number(r.AlreadyDown.Count))
+	}
+	doc.Linef(view.Heading, "%s degraded, %s depending on them", view.Number(r.Degraded.Count), view.Number(r.NeedLost.Count+r.NeedDegraded.Count))
 	if r.Problem != "" {
 		doc.Linef(view.Bad, "It has a problem now: %s.", view.Name(r.Problem))
 	}
@@ -111,10 +114,10 @@ func (r *getBlastRadiusResult) render(c *call) *view.Doc {
 		doc.Linef(view.Warning, "Not everything was read, so this may be wrong.")
 	}
 	replicas := func(i impact) string {
-		if i.Ready == 0 {
+		if i.Replicas == 0 {
 			return view.Name(i.Resource)
 		}
-		return view.Name(i.Resource) + ": " + view.Number(i.Left) + " of " + view.Count(i.Ready, "replica") + " left"
+		return view.Name(i.Resource) + ": " + view.Number(i.Left) + " of " + view.Count(i.Replicas, "replica") + " left"
 	}
 	need := func(d dependent) string {
 		if d.Needs == d.Cause {

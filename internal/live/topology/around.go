@@ -28,17 +28,13 @@ func (r *Resource) Trouble() string {
 	if r.Kind == KindPod || r.Kind == KindNode {
 		return r.Problem
 	}
-	var staying int
 	var worst *Resource
 	for _, pod := range r.Pods {
-		if pod.Leaving {
-			continue
-		}
-		if staying++; pod.Problem != "" && (worst == nil || pod.CrashLoop && !worst.CrashLoop) {
+		if !pod.Leaving && pod.Problem != "" && (worst == nil || pod.CrashLoop && !worst.CrashLoop) {
 			worst = pod
 		}
 	}
-	ready, wanted := r.Ready(), max(r.Wanted, staying)
+	ready, wanted := r.Ready(), max(r.Wanted, r.staying())
 	switch {
 	case ready >= wanted:
 		return ""
@@ -46,4 +42,14 @@ func (r *Resource) Trouble() string {
 		return fmt.Sprintf("%d of %d wanted pods ready", ready, wanted)
 	}
 	return fmt.Sprintf("%d of %d pods ready; %s: %s", ready, wanted, worst.Name, worst.Problem)
+}
+
+// staying counts the pods that are not being deleted.
+func (r *Resource) staying() (count int) {
+	for _, pod := range r.Pods {
+		if !pod.Leaving {
+			count++
+		}
+	}
+	return count
 }

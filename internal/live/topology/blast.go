@@ -8,8 +8,8 @@ import (
 // An Impact is what a failure does to one service, workload or pod without an owner.
 type Impact struct {
 	*Resource
-	// Before and Left count its ready replicas.
-	Before, Left int
+	// Of its Replicas, Left would still be ready.
+	Replicas, Left int
 }
 
 // A Blast is what would follow if all of a resource's pods stopped at once, before any is started elsewhere.
@@ -20,12 +20,15 @@ type Blast struct {
 	NeedLost, NeedDegraded []Dependent
 }
 
-// BlastRadius works out what a resource's failure takes with it.
+// BlastRadius works out what a resource's failure takes with it, or has taken.
 func (g *Graph) BlastRadius(failed *Resource) Blast {
 	readyStopped := map[*Resource]int{}
 	for _, pod := range failed.Pods {
+		if pod.Leaving && pod != failed {
+			continue
+		}
 		hit := pod.Services
-		if top := pod.Top(); top != pod || pod.Observed && !pod.Leaving {
+		if top := pod.Top(); top != pod || pod.Observed {
 			hit = append([]*Resource{top}, hit...)
 		}
 		for _, r := range hit {
@@ -42,22 +45,23 @@ func (g *Graph) BlastRadius(failed *Resource) Blast {
 	}
 	var blast Blast
 	for r, stopped := range readyStopped {
-		impact := Impact{Resource: r, Before: r.Ready(), Left: r.Ready() - stopped}
+		impact := Impact{Resource: r, Replicas: r.staying(), Left: r.Ready() - stopped}
 		switch {
-		case impact.Before == 0 && !placeless[r]:
+		case r.Ready() == 0 && !placeless[r]:
 			blast.AlreadyDown = append(blast.AlreadyDown, impact)
 		case impact.Left == 0:
 			blast.Lost = append(blast.Lost, impact)
-		case stopped > 0:
+		default:
 			blast.Degraded = append(blast.Degraded, impact)
 		}
 	}
 	for _, impacts := range [][]Impact{blast.Lost, blast.Degraded, blast.AlreadyDown} {
 		slices.SortFunc(impacts, worstFirst)
 	}
-	blast.NeedLost = dependents(resourcesOf(slices.Concat(blast.Lost, blast.AlreadyDown)))
+	gone := resourcesOf(slices.Concat(blast.Lost, blast.AlreadyDown))
+	blast.NeedLost = dependents(gone)
 	told := map[*Resource]bool{}
-	for _, r := range resourcesOf(slices.Concat(blast.Lost, blast.AlreadyDown)) {
+	for _, r := range gone {
 		told[r] = true
 	}
 	for _, d := range blast.NeedLost {
@@ -69,7 +73,7 @@ func (g *Graph) BlastRadius(failed *Resource) Blast {
 
 // worstFirst puts first the smallest share left, and then what others need.
 func worstFirst(a, b Impact) int {
-	return cmp.Or(cmp.Compare(a.Left*b.Before, b.Left*a.Before), cmp.Compare(len(b.NeededBy), len(a.NeededBy)), compare(a.Resource, b.Resource))
+	return cmp.Or(cmp.Compare(a.Left*b.Replicas, b.Left*a.Replicas), cmp.Compare(len(b.NeededBy), len(a.NeededBy)), compare(a.Resource, b.Resource))
 }
 
 func resourcesOf(impacts []Impact) []*Resource {

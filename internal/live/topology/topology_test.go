@@ -84,13 +84,13 @@ func TestResolve(t *testing.T) {
 func TestBlastRadius(t *testing.T) {
 	g := shop(t, shopFile)
 	for name, want := range map[string]string{
-		"node-1": "lost service/shop/db, lost statefulset/shop/db, service/shop/checkout 1/2, deployment/shop/checkout 1/2, " +
+		"node-1": "lost service/shop/db, lost statefulset/shop/db, service/shop/checkout 1/3, deployment/shop/checkout 1/3, " +
 			"checkout needs lost db, storefront needs lost db",
-		"node-2": "lost daemonset/ops/agent, lost pod/ops/proxy-node-2, service/shop/checkout 1/2, deployment/shop/checkout 1/2, " +
+		"node-2": "lost daemonset/ops/agent, lost pod/ops/proxy-node-2, service/shop/checkout 1/3, deployment/shop/checkout 1/3, " +
 			"db needs degraded checkout, storefront needs degraded checkout",
 		"node-3":          "down rollout/shop/cart, down service/shop/cart",
 		"deploy/checkout": "lost service/shop/checkout, lost deployment/shop/checkout, db needs lost checkout, storefront needs lost checkout",
-		"checkout-c":      "",
+		"checkout-c":      "service/shop/checkout 2/3, deployment/shop/checkout 2/3, db needs degraded checkout, storefront needs degraded checkout",
 		"edge-1":          "service/storefront 1/2",
 		"card-gateway":    "lost service/card-gateway, checkout needs lost card-gateway, db needs lost card-gateway, storefront needs lost card-gateway",
 	} {
@@ -107,7 +107,7 @@ func TestBlastRadius(t *testing.T) {
 			got = append(got, "down "+i.String())
 		}
 		for _, i := range blast.Degraded {
-			got = append(got, fmt.Sprintf("%s %d/%d", i, i.Left, i.Before))
+			got = append(got, fmt.Sprintf("%s %d/%d", i, i.Left, i.Replicas))
 		}
 		for _, d := range blast.NeedLost {
 			got = append(got, d.Name+" needs lost "+d.Cause.Name)
