@@ -92,7 +92,7 @@ var confined = map[string]string{
 	"github.com/openai":               "llm/openai",
 	"github.com/anthropics":           "llm/anthropic",
 	// Every connection is made by wire. Only llm/backend, which masks secrets, makes a back end.
-	"net/http":            "wire watch logsql live/loki testbed llm llm/ollama llm/openai llm/anthropic pack/jira live/kube",
+	"net/http":            "wire watch logsql live/loki testbed llm llm/ollama llm/openai llm/anthropic pack/jira live/kube live/prometheus",
 	"github.com/emersion": "pack/mail",
 }
 

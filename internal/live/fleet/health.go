@@ -41,7 +41,7 @@ type Health struct {
 	// Reasons are the worst first, and none for a healthy service.
 	Reasons []string `json:"reasons"`
 	Signals []Signal `json:"signals"`
-	// Replicas names those that the metrics knew of in the window.
+	// Replicas names those that the metrics have known of lately.
 	Replicas []string `json:"replicas"`
 }
 
@@ -86,7 +86,7 @@ func (f *Fleet) Health(ctx context.Context, trail *live.Trail, service string, w
 	health.Signals, reasons = append(health.Signals, podSignals...), append(reasons, podReasons...)
 	if len(own.Gaps) > 0 {
 		reasons = append(reasons, reason{"", Unknown, "not everything could be read"})
-	} else if !slices.ContainsFunc(health.Signals, func(s Signal) bool { return s.Status == Healthy }) {
+	} else if len(reasons) == 0 && !slices.ContainsFunc(health.Signals, func(s Signal) bool { return s.Status == Healthy }) {
 		reasons = append(reasons, reason{"", Unknown, "no source has present data on it"})
 	}
 	for _, status := range []Status{Unhealthy, Degraded, Unknown} {

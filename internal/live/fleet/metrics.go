@@ -19,9 +19,8 @@ const (
 	// The baseline before a window is baselineWindows times as long, within these bounds.
 	baselineWindows                   = 8
 	shortestBaseline, longestBaseline = 30 * time.Minute, 7 * day
-	day                               = 24 * time.Hour
-	// earlierDays are enough for the detector to know the time of day.
-	earlierDays = 3 * day
+	// outageReach is how far before a window the start of an outage is looked for.
+	outageReach = 20 * time.Minute
 	// fewestPoints are needed before "no anomaly" means anything.
 	fewestPoints = 10
 )
@@ -51,7 +50,7 @@ func feltByCallers(metric live.Metric) bool {
 // examineMetrics adds what the metrics say of a service.
 func (f *Fleet) examineMetrics(ctx context.Context, trail *live.Trail, e *Examination, window live.Window, sensitivity anomaly.Sensitivity) {
 	if f.Metrics == nil || !Ask(ctx, trail, f.Metrics, func(ctx context.Context, trail *live.Trail) (err error) {
-		e.presence, err = f.Metrics.Presence(ctx, trail, e.Service, window)
+		e.presence, err = f.Metrics.Presence(ctx, trail, e.Service, live.Window{From: window.From.Add(-outageReach), To: window.To})
 		return err
 	}) {
 		return
@@ -71,20 +70,23 @@ func (f *Fleet) examineMetrics(ctx context.Context, trail *live.Trail, e *Examin
 		for _, one := range series {
 			longest = max(longest, len(one.Points))
 		}
-		scan := scan{e.Service, metric, window, sensitivity, e.presence.Patience}
-		found := scan.of(series)
-		// A poll pays for earlier days only to learn whether what it found is usual for the time of day.
-		earlier := live.Window{From: window.From.Add(-earlierDays), To: history.From}
-		if (len(found) > 0 || length >= time.Hour) && earlier.From.Before(earlier.To) {
-			if before := f.Series(ctx, trail, e.Service, metric, earlier); len(before) > 0 {
-				found = scan.of(joined(before, series))
-			}
-		}
-		e.Anomalies = append(e.Anomalies, found...)
+		e.Anomalies = append(e.Anomalies, f.search(ctx, trail, scan{e.Service, metric, window, sensitivity, e.presence.Patience}, series, history.From)...)
 	}
 	if longest > 0 && longest < fewestPoints {
 		trail.Gaps = append(trail.Gaps, entry.Gap{File: f.Metrics.Name(), Reason: e.Service + " has too few samples yet to tell what is usual"})
 	}
+}
+
+// search pays for the days before the baseline only in a long window, or to learn whether what it found is a habit.
+func (f *Fleet) search(ctx context.Context, trail *live.Trail, s scan, series []live.Series, baseline time.Time) []live.Anomaly {
+	found, long := s.of(series), s.window.To.Sub(s.window.From) >= time.Hour
+	earlier := live.Window{From: s.window.From.Add(-earlierDays*day - drift), To: baseline}
+	if (long || slices.ContainsFunc(found, mayBeDaily)) && earlier.From.Before(earlier.To) {
+		if series = joined(f.Series(ctx, trail, s.service, s.metric, earlier), series); long {
+			found = s.of(series)
+		}
+	}
+	return slices.DeleteFunc(found, func(a live.Anomaly) bool { return isDaily(a, series) })
 }
 
 func last(series live.Series) anomaly.Point { return series.Points[len(series.Points)-1] }
@@ -123,9 +125,13 @@ func (s scan) of(series []live.Series) (found []live.Anomaly) {
 			if spell.LastSeen.Before(s.window.From) || spell.LastSeen.Before(one.Points[0].Time) || !s.matters(spell) {
 				continue
 			}
+			goesOn := current(one, s.window, s.patience)
+			if !goesOn && spell.Ongoing && spell.Worst < spell.Expected {
+				continue // A replica winds down before it ends.
+			}
 			found = append(found, live.Anomaly{
 				Anomaly: spell.Anomaly, Service: s.service, Replica: one.Replica, Signal: string(s.metric), Worst: &spell.Worst,
-				LastSeen: spell.LastSeen, Ongoing: spell.Ongoing && current(one, s.window, s.patience),
+				LastSeen: spell.LastSeen, Ongoing: spell.Ongoing && goesOn,
 			})
 		}
 	}

@@ -34,7 +34,7 @@ func outages(service string, presence live.Presence, window live.Window) (found 
 					severity = anomaly.Critical
 				}
 			}
-			if end-start > 1 {
+			if end-start > 1 && !points[end-1].Time.Before(window.From) {
 				outage(replica.Replica, points[start].Time, points[end-1].Time, end == len(points) && current(replica, window, presence.Patience), severity)
 			}
 			start = end

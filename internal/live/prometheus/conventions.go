@@ -82,7 +82,8 @@ func (f *family) by(more ...string) string {
 }
 
 func (f *family) rate(more ...string) string {
-	sum := fmt.Sprintf("sum %s (rate(%s[%s]))", f.by(), f.selector(more...), windowMark)
+	// Without the "and", the rate of a series that has gone stale would fade out, and look like a fall.
+	sum := fmt.Sprintf("sum %s (rate(%s[%s]) and %[2]s)", f.by(), f.selector(more...), windowMark)
 	if slices.Contains(durations, f.name) {
 		return "histogram_count(" + sum + ")"
 	}
