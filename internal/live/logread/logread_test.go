@@ -1,0 +1,47 @@
+package logread
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+	"time"
+
+	"kerf/internal/entry"
+	"kerf/internal/live"
+	"kerf/internal/parse"
+)
+
+func TestLinesBecomeEntries(t *testing.T) {
+	formats, err := parse.LoadFormats("")
+	if err != nil {
+		t.Fatal(err)
+	}
+	lines := []live.Line{
+		{Replica: "a", Text: "2025-03-03 10:00:00 ERROR tray fell"},
+		{Replica: "b", Text: "no rail", Fields: map[string]string{"PRIORITY": "2", "error": "bent"}},
+		{Replica: "a", Text: "java.io.IOException: hot"},
+		{Replica: "a", Text: "\tat bake.Tray.lift(Tray.java:7)\r\n"},
+		{Replica: "b", Text: "first\nsecond", Fields: map[string]string{"detected_level": "warn"}},
+		{Replica: "b", Text: ""},
+		{Replica: "b", Text: "INFO no error here", Fields: map[string]string{"detected_level": "error"}},
+		{Replica: "b", Text: "plain"},
+	}
+	for i := range lines {
+		lines[i].Time = time.Unix(int64(1e9+i), 0)
+	}
+	want := []string{
+		"0 a error tray fell|java.io.IOException: hot\n\tat bake.Tray.lift(Tray.java:7)",
+		"1 b fatal no rail|bent", "4 b warn first|second", "6 b info no error here|", "7 b unknown plain|",
+	}
+	reader := Reader{Formats: formats}
+	records := reader.Records(lines)
+	for _, read := range [][]entry.Record{records, reader.Parse(AsLog(records).Bytes(), time.Time{})} {
+		var got []string
+		for _, r := range read {
+			got = append(got, fmt.Sprintf("%d %s %s %s|%s", r.Time.UTC().Unix()-1e9, r.Node, r.Level, r.Message, Detail(&r)))
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("got %q", got)
+		}
+	}
+}

@@ -1,0 +1,112 @@
+package logwatch
+
+import (
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"kerf/internal/anomaly"
+	"kerf/internal/live"
+	"kerf/internal/live/logread"
+	"kerf/internal/parse"
+)
+
+var end = time.Date(2025, 3, 3, 12, 0, 3, 0, time.UTC)
+
+// A log is a source that cannot tell levels, as a server that holds plain text cannot.
+type log []live.Line
+
+func (log) Name() string                                                         { return "log" }
+func (log) Services(context.Context, *live.Trail, live.Window) ([]string, error) { return nil, nil }
+
+func (l log) Lines(_ context.Context, _ *live.Trail, q live.LineQuery) (found live.Excerpt, _ error) {
+	for _, line := range l {
+		if !line.Time.Before(q.Window.From) && line.Time.Before(q.Window.To) && strings.Contains(line.Text, q.Phrase) {
+			found.Lines = append(found.Lines, line)
+		}
+	}
+	found.Trim(q.Limit)
+	return found, nil
+}
+
+func (l log) Counts(_ context.Context, _ *live.Trail, _ string, w live.Window, _ time.Duration) (counts []anomaly.Point, _ error) {
+	for _, line := range l {
+		if !line.Time.Before(w.From) && line.Time.Before(w.To) {
+			counts = append(counts, anomaly.Point{Time: line.Time, Value: 1})
+		}
+	}
+	return counts, nil
+}
+
+// stream has a line at random times, perMinute on average, between two numbers of minutes before the end.
+func stream(text string, perMinute, from, to float64) (l log) {
+	random := rand.New(rand.NewPCG(uint64(len(text)), uint64(from)))
+	for ago := from; ago > to; ago -= random.ExpFloat64() / perMinute {
+		l = append(l, live.Line{Time: end.Add(-time.Duration(ago * float64(time.Minute))), Text: fmt.Sprintf("%s for order %d", text, random.IntN(1e6))})
+	}
+	return l
+}
+
+func kinds(t *testing.T, l log, to time.Time) string {
+	formats, err := parse.LoadFormats("")
+	if err != nil {
+		t.Fatal(err)
+	}
+	q := Query{Service: "oven", Window: live.Window{From: to.Add(-15 * time.Minute), To: to}}
+	report, err := Anomalies(t.Context(), &live.Trail{}, l, logread.Reader{Formats: formats}, q)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var found []string
+	for _, a := range report.Anomalies {
+		found = append(found, fmt.Sprintf("%s %s %.0fm ongoing=%t", a.Kind, a.Level, to.Sub(a.Time).Minutes(), a.Ongoing))
+	}
+	return strings.Join(found, ", ")
+}
+
+func TestWhatIsAndIsNotAnAnomaly(t *testing.T) {
+	const baked, jam = "INFO tray baked", "ERROR door is jammed"
+	steady, busy := stream(baked, 20, 200, 0), stream(baked, 200, 140, 0)
+	for name, c := range map[string]struct {
+		logs []log
+		want string
+	}{
+		"a new error":            {[]log{steady, stream(jam, 10, 3, 0)}, "new_template error 3m ongoing=true"},
+		"a new error that ended": {[]log{steady, stream(jam, 10, 9, 7)}, "new_template error 9m ongoing=false"},
+		"one fatal":              {[]log{steady, stream("FATAL no power", 1e-9, 1, 0)}, "new_template fatal 1m ongoing=true"},
+		"one error":              {[]log{steady, stream(jam, 1e-9, 1, 0)}, ""},
+		"a new info":             {[]log{steady, stream("INFO lamp is on", 10, 3, 0)}, ""},
+		"start-up":               {[]log{stream(baked, 60, 5, 0), stream(jam, 10, 4.9, 0), stream("WARN cold", 99, 5, 4.7)}, ""},
+		"a young service fails":  {[]log{stream(baked, 60, 2, 0), stream(jam, 30, 1, 0)}, "new_template error 1m ongoing=true"},
+		"new in a cut history":   {[]log{busy, stream(jam, 10, 3, 0)}, "new_template error 3m ongoing=true"},
+		"old in a cut history":   {[]log{busy, stream(jam, 2, 70, 67), stream(jam, 2, 3, 0)}, ""},
+		"a burst":                {[]log{steady, stream(jam, 1, 200, 0), stream(jam, 99, 4, 0)}, "burst error 4m ongoing=true"},
+		"longer than the window": {[]log{steady, stream(jam, 99, 20, 0)}, "burst error 20m ongoing=true"},
+		"a habit":                {[]log{steady, stream(jam, 60, 122, 121), stream(jam, 60, 62, 61), stream(jam, 60, 2, 1)}, ""},
+		"a flood":                {[]log{steady, stream(baked, 2000, 2, 0)}, "burst unknown 2m ongoing=true"},
+		"a silence":              {[]log{stream(baked, 30, 200, 6)}, "silence unknown 6m ongoing=true"},
+		"a sparse log":           {[]log{stream(baked, 0.3, 200, 8)}, ""},
+		"a job between runs":     {[]log{stream(baked, 99, 70, 64), stream(baked, 99, 40, 34), stream(baked, 99, 12, 6)}, ""},
+	} {
+		if got := kinds(t, slices.Concat(c.logs...), end); got != c.want {
+			t.Errorf("%s: got %q, want %q", name, got, c.want)
+		}
+	}
+}
+
+func TestAHealthyNoisyLogIsQuiet(t *testing.T) {
+	const span = 12 * 60
+	noisy := slices.Concat(
+		stream("INFO tray baked", 10, span, 0), stream("WARN oven is slow to heat", 5, span, 0), stream("ERROR card was declined", 2, span, 0),
+		stream("ERROR client went away early", 0.2, span, 0), stream("ERROR coupon has run out", 0.01, span, 0),
+	)
+	for ago := time.Duration(0); ago < span*time.Minute; ago += 15 * time.Minute {
+		if got := kinds(t, noisy, end.Add(-ago)); got != "" {
+			t.Errorf("%s before the end: %s", ago, got)
+		}
+	}
+}
