@@ -11,6 +11,11 @@ import (
 // MaxLogBytes bounds the text that a source gathers for one query.
 const MaxLogBytes = 64 << 20
 
+// RoutineText is a regular expression for a server to skip lines by. It matches only those that plainly declare
+// info or debug: as their first word after a time, as a top-level key of JSON, or as a key of logfmt.
+const RoutineText = `^(?:[^a-zA-Z]*(?:T[^a-zA-Z]+(?:Z[^a-zA-Z]+)?)?(?:INFO|DEBUG)\b` +
+	`|\{[^{]*"level": ?"(?i:info|debug)"|(?:\w+=(?:[^ "]+|"[^"]*") )*level=(?i:info|debug)\b)`
+
 // A Line is one record from a log source. Its text is as the service wrote it, and may span lines.
 type Line struct {
 	Time    time.Time

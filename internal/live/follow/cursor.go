@@ -3,6 +3,7 @@ package follow
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"time"
@@ -20,6 +21,15 @@ type cursor struct {
 	last time.Time
 	// growing is set for the newest file of a log.
 	growing bool
+}
+
+// openText refuses UTF-16, whose lines cannot be told by their bytes.
+func openText(path string) (*os.File, error) {
+	f, err := os.Open(path)
+	if err == nil && (holds(f, 0, []byte("\xff\xfe")) || holds(f, 0, []byte("\xfe\xff"))) {
+		return nil, errors.Join(fmt.Errorf("%s is UTF-16, which cannot be followed; kerf digest reads it", path), f.Close())
+	}
+	return f, err
 }
 
 // readAt returns the bytes between two offsets, or as many as the file still has.

@@ -151,3 +151,20 @@ func TestMemoryIsBoundedAndTheCutIsTold(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatCannotBePlacedOrReadIsAGap(t *testing.T) {
+	b := newBench(t, "oven.log")
+	b.append("oven.log", "2099-01-01 10:00:00 INFO a\n")
+	b.want("", "set timezone")
+	b.do(os.WriteFile("oven.log", []byte("\xff\xfea\x00\n\x00"), 0o600))
+	b.want("", "UTF-16")
+}
+
+func TestLinesWithNoTimeHaveTheFiles(t *testing.T) {
+	b := newBench(t, "oven.log")
+	b.append("oven.log", "warming old\n")
+	b.do(os.Chtimes("oven.log", b.began.Add(-time.Hour), b.began.Add(-time.Hour)))
+	b.want("", "")
+	b.append("oven.log", "warming new\n")
+	b.want("new", "")
+}

@@ -89,7 +89,7 @@ func (s *service) pollLog(log, replica string, files []file, room int64, now tim
 		if f.Size() == 0 || isCopyOfAnother(files, i) {
 			continue
 		}
-		opened, err := os.Open(f.path)
+		opened, err := openText(f.path)
 		if err != nil {
 			s.problems = append(s.problems, err.Error())
 			continue

@@ -121,7 +121,7 @@ func (s *Source) Lines(ctx context.Context, trail *live.Trail, q live.LineQuery)
 			query += " |~ " + strconv.Quote("(?i)"+regexp.QuoteMeta(q.Phrase))
 		}
 		if q.SkipRoutine {
-			query += ` | level!~"(?i)info|debug" | severity_text!~"(?i)info|debug"`
+			query += " !~ " + strconv.Quote(live.RoutineText) + ` | level!~"(?i)info|debug" | severity_text!~"(?i)info|debug"`
 		}
 		trail.Queries = append(trail.Queries, query)
 		if err := s.pageBack(ctx, trail, query, q, &found); err != nil && len(found.Lines) == 0 {

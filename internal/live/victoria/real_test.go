@@ -67,6 +67,13 @@ func TestRealServer(t *testing.T) {
 	for _, text := range hostile {
 		rows = append(rows, at(time.Minute, row{"service": text, "_msg": "its own"}), at(time.Minute, row{"job": "odd", "_msg": "<" + text + ">"}))
 	}
+	for _, text := range []string{
+		"2025-03-03T11:59:00.5Z INFO a", "2025-03-03 11:59:00,123 [DEBUG] a", `{"ts":1,"level":"info"}`, `time="a b" level=INFO msg=a`,
+		"ERROR INFO is missing", "INFORMIX is down", `{"in":{"level":"info"},"level":"error"}`, `level=error msg="level=info is odd"`,
+	} {
+		rows = append(rows, at(time.Minute, row{"app": "plain", "_msg": text}))
+	}
+	rows = append(rows, at(time.Second, row{"app": "plain", "level": "error", "_msg": "INFO by its text"}))
 	for second := range 3600 {
 		ago := time.Duration(second)*time.Second + time.Millisecond
 		rows = append(rows, at(ago, row{"container": "oven", "level": "info", "_msg": "tray baked"}))
@@ -83,7 +90,7 @@ func TestRealServer(t *testing.T) {
 		return must(s.Lines(t.Context(), trail, q))
 	}
 
-	want := slices.Sorted(slices.Values(append([]string{"till", "odd", "oven", "mixer"}, hostile...)))
+	want := slices.Sorted(slices.Values(append([]string{"till", "plain", "odd", "oven", "mixer"}, hostile...)))
 	if got := must(s.Services(t.Context(), trail, hour)); !slices.Equal(got, want) {
 		t.Errorf("services are %q", got)
 	}
@@ -106,6 +113,9 @@ func TestRealServer(t *testing.T) {
 		if got := lines(c.q); len(got.Lines) != c.want || got.Cut() != c.cut || c.want > 0 && got.Lines[c.want-1].Text != "Drawer stuck" {
 			t.Errorf("%+v gives %+v", c.q, got)
 		}
+	}
+	if got := lines(live.LineQuery{Service: "plain", Limit: 9, SkipRoutine: true}).Lines; len(got) != 5 {
+		t.Errorf("the lines that are not routine are %v", got)
 	}
 	for _, text := range hostile {
 		if got := lines(live.LineQuery{Service: text, Limit: 9}).Lines; len(got) != 1 || got[0].Text != "its own" {

@@ -92,9 +92,12 @@ var errFull = errors.New("no room for more lines")
 func (s *Source) Lines(ctx context.Context, trail *live.Trail, q live.LineQuery) (found live.Excerpt, err error) {
 	query := s.filter(q.Service, q.Window)
 	if q.SkipRoutine {
+		byText := "_msg:~" + logsql.Quote(live.RoutineText)
 		for _, field := range []string{"level", "log.level", "severity", "severity_text"} {
+			byText += " " + logsql.Equals(field, "")
 			query += " -" + logsql.Quote(field) + `:in("info","INFO","Info","debug","DEBUG","Debug")`
 		}
+		query += " -(" + byText + ")"
 	}
 	if q.Phrase != "" {
 		var places []string
