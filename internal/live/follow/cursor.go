@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"time"
 )
 
@@ -21,6 +22,9 @@ type cursor struct {
 	last time.Time
 	// growing is set for the newest file of a log.
 	growing bool
+	// seen is the last poll that found its file, and missing counts those since.
+	seen    time.Time
+	missing int
 }
 
 // openText refuses UTF-16, whose lines cannot be told by their bytes.
@@ -70,14 +74,42 @@ func (c *cursor) advance(f *os.File, size, room int64, finished bool) (text []by
 	if !finished {
 		text = text[:bytes.LastIndexByte(text, '\n')+1]
 	}
-	end := from + int64(len(text))
+	next, end := *c, from+int64(len(text))
+	last := text[max(len(text)-markBytes, 0):]
+	// A file that was truncated meanwhile is left to the next poll.
+	if err := next.moveTo(f, end); err != nil || !c.isIn(f) || !holds(f, end-int64(len(last)), last) || int64(len(next.tail)) < min(end, markBytes) {
+		return nil, false, err
+	}
 	// A writer that does not append leaves a hole of zeros when its file is truncated.
 	if afterHole := bytes.TrimLeft(text, "\x00"); len(afterHole) < len(text) {
 		text = afterHole
 	} else if skipped = from > c.offset; skipped {
 		_, text, _ = bytes.Cut(text, []byte{'\n'})
 	}
-	return text, skipped, c.moveTo(f, end)
+	*c = next
+	return text, skipped, nil
+}
+
+// claim returns the cursor of a file, and whether another file of this poll has it too. One that no cursor knows gets a new one.
+func claim(f *os.File, rotated bool, unclaimed *[]*cursor, claimed []*cursor) (c *cursor, shared bool) {
+	isIn := func(c *cursor) bool { return c.isIn(f) }
+	if at := slices.IndexFunc(claimed, isIn); at >= 0 {
+		return claimed[at], true
+	}
+	if at := slices.IndexFunc(*unclaimed, isIn); at >= 0 {
+		c = (*unclaimed)[at]
+		*unclaimed = slices.Delete(*unclaimed, at, at+1)
+		return c, false
+	}
+	c = &cursor{}
+	if info, err := f.Stat(); err == nil && rotated {
+		// A copy lacks what was written between the copying and the truncation, which may have been read already.
+		passed := func(c *cursor) bool { return c.offset > info.Size() && holds(f, 0, c.head) }
+		if slices.ContainsFunc(slices.Concat(*unclaimed, claimed), passed) && c.moveTo(f, info.Size()) != nil {
+			c = &cursor{}
+		}
+	}
+	return c, false
 }
 
 // isCopy reports whether one file is the start of another, as between the two steps of copy-truncate.

@@ -113,7 +113,9 @@ func TestTruncationAndDeletionAreGaps(t *testing.T) {
 	b.want("a", "")
 	b.do(os.Truncate("oven.log", 0))
 	b.log("oven.log", "b", "c")
-	b.want("a b c", "may be lost")
+	for range awaitedPolls + 2 {
+		b.want("a b c", "may be lost")
+	}
 	b.do(os.Remove("oven.log"))
 	b.want("a b c", "no file matches")
 }
@@ -167,4 +169,29 @@ func TestLinesWithNoTimeHaveTheFiles(t *testing.T) {
 	b.want("", "")
 	b.append("oven.log", "warming new\n")
 	b.want("new", "")
+}
+
+func TestAFileMissedByOnePollIsNeitherLostNorReadTwice(t *testing.T) {
+	b := newBench(t, "oven.log")
+	b.log("oven.log", "a")
+	b.want("a", "")
+	b.do(os.Rename("oven.log", "aside"))
+	b.log("oven.log", "b")
+	b.want("a b", "may be lost")
+	b.do(os.Rename("aside", "oven.log.1"))
+	b.want("a b", "")
+}
+
+func TestACopyThatLacksTheLastLinesIsNotReadAgain(t *testing.T) {
+	b := newBench(t, "oven.log")
+	words := strings.Repeat("a ", 20)
+	b.log("oven.log", strings.Fields(words)...)
+	text, err := os.ReadFile("oven.log")
+	b.do(err)
+	b.log("oven.log", "b")
+	b.want(words+"b", "")
+	b.append("oven.log.1", string(text))
+	b.do(os.Truncate("oven.log", 0))
+	b.log("oven.log", "c")
+	b.want(words+"b c", "may be lost")
 }

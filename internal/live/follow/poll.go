@@ -3,7 +3,6 @@ package follow
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"maps"
 	"slices"
 	"sync"
@@ -20,6 +19,7 @@ const (
 	// lineOverhead is about what a kept line costs beside its text.
 	lineOverhead = 64
 	maxMisses    = 16
+	awaitedPolls = 2
 	// settled is how long a file must have been left alone for an unfinished last line to be taken as it is.
 	settled = 10 * time.Second
 )
@@ -93,12 +93,8 @@ func (s *service) pollLog(log, replica string, files []file, room int64, now tim
 			s.problems = append(s.problems, err.Error())
 			continue
 		}
-		c := &cursor{}
-		if at := slices.IndexFunc(unclaimed, func(c *cursor) bool { return c.isIn(opened) }); at >= 0 {
-			c = unclaimed[at]
-			unclaimed = slices.Delete(unclaimed, at, at+1)
-		}
-		c.growing = i == 0
+		c, shared := claim(opened, f.path != log, &unclaimed, cursors)
+		c.growing, c.missing, c.seen = i == 0 || shared && c.growing, 0, now
 		text, skipped, err := c.advance(opened, f.Size(), room, now.Sub(f.ModTime()) > settled)
 		_ = opened.Close() // It was only read.
 		if err != nil {
@@ -110,19 +106,37 @@ func (s *service) pollLog(log, replica string, files []file, room int64, now tim
 		} else if skipped {
 			s.raiseFloor(f.ModTime())
 		}
-		if lines, room = append(read, lines...), room-int64(len(text)); c.offset > 0 {
+		if lines, room = append(read, lines...), room-int64(len(text)); c.offset > 0 && !shared {
 			cursors = append(cursors, c)
 		}
 	}
 	s.kept = append(s.kept, lines...)
 	if len(s.problems) > problems { // Their files may be those that could not be opened.
 		cursors = append(cursors, unclaimed[:min(len(unclaimed), len(files))]...)
-	} else if slices.ContainsFunc(unclaimed, func(c *cursor) bool { return c.growing }) {
-		s.miss(s.polled, now, fmt.Sprintf("%s was truncated, deleted or compressed; its last lines may be lost", log))
+	} else {
+		cursors = append(cursors, s.awaited(log, unclaimed, now)...)
 	}
 	if s.cursors[log] = cursors; len(cursors) == 0 {
 		delete(s.cursors, log)
 	}
+}
+
+// awaited returns the cursors whose files may yet turn up, as one does that was rotated in the middle of a poll.
+func (s *service) awaited(log string, unclaimed []*cursor, now time.Time) (kept []*cursor) {
+	lost := log + " was truncated, deleted or compressed; its last lines may be lost"
+	for _, c := range unclaimed {
+		if c.missing++; c.missing <= awaitedPolls {
+			kept = append(kept, c)
+		}
+		switch {
+		case !c.growing:
+		case c.missing > awaitedPolls:
+			s.miss(c.seen, now, lost)
+		default:
+			s.problems = append(s.problems, lost)
+		}
+	}
+	return kept
 }
 
 // isCopyOfAnother looks only at a log's two newest files. Of two that are equal, the second is the copy.
