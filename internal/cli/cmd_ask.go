@@ -3,6 +3,7 @@ package cli
 import (
 	"bufio"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -17,6 +18,7 @@ import (
 func (a *app) askCommand() *cobra.Command {
 	options := agent.Options{OnStep: func(step agent.Step) { fmt.Fprint(os.Stderr, step.Doc()) }}
 	var followUps []string
+	var aboutLive bool
 	cmd := &cobra.Command{
 		Use:   "ask [QUESTION]",
 		Short: "Have a model answer a question about a case, and check its numbers",
@@ -24,6 +26,12 @@ func (a *app) askCommand() *cobra.Command {
 			"it then waits for follow-up questions. The exit status is 1 if an answer fails its check.",
 		Example: "  kerf ask 'Which node has the most errors?' --then 'Since when?'\n  kerf ask --role manager",
 		RunE: func(cmd *cobra.Command, words []string) error {
+			if aboutLive || a.namesSource() {
+				if options.Label != "" {
+					return errors.New("ask about a case with --label, or about live sources, not both")
+				}
+				options.Tools, options.Briefing = agent.Live, &agent.Briefing{Tool: "detect_anomalies", Arguments: agent.Arguments{}}
+			}
 			model, err := a.toolbox.Model(cmd.Context())
 			if err != nil {
 				return err
@@ -42,6 +50,7 @@ func (a *app) askCommand() *cobra.Command {
 	cmd.Flags().StringVarP(&options.Label, "label", "l", "", `Case; default "default"`)
 	cmd.Flags().StringVar(&options.Role, "role", "engineer", "Who asks: engineer, lead or manager")
 	cmd.Flags().StringArrayVar(&followUps, "then", nil, "A follow-up question; may be repeated")
+	cmd.Flags().BoolVar(&aboutLive, "live", false, "Ask about running services instead of a case; any flag that names a source implies it")
 	return a.liveFlags(cmd)
 }
 

@@ -16,3 +16,11 @@ func TestKnowledgeIsListedOnlyWithAPack(t *testing.T) {
 		}
 	}
 }
+
+func TestLiveIsListedOnlyWithASource(t *testing.T) {
+	for _, hasSources := range []bool{false, true} {
+		if sets, err := chooseSets(nil, false, hasSources); err != nil || slices.Contains(sets, tools.Live) != hasSources {
+			t.Errorf("with a source %v: %v, %v", hasSources, sets, err)
+		}
+	}
+}

@@ -50,6 +50,16 @@ func (a *app) liveFlags(cmd *cobra.Command) *cobra.Command {
 	return cmd
 }
 
+// namesSource reports whether any of those flags was given.
+func (a *app) namesSource() bool {
+	for _, flag := range a.live {
+		if len(flag.values) > 0 {
+			return true
+		}
+	}
+	return false
+}
+
 func (a *app) applyLiveFlags(settings *config.Live) error {
 	for _, option := range settings.Options() {
 		if a.live[option.Name] == nil {
