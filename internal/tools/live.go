@@ -73,7 +73,7 @@ func (c *call) live(duration string) (*fleet.Fleet, live.Window, error) {
 	if err != nil {
 		return nil, live.Window{}, err
 	}
-	now := time.Now().UTC().Truncate(time.Millisecond)
+	now := cmp.Or(c.caller.Now, time.Now()).UTC().Truncate(time.Millisecond)
 	window := live.Window{From: now.Add(-length), To: now}
 	c.envelope.Scope = Scope{From: entry.TimeOf(window.From), To: entry.TimeOf(window.To)}
 	f, err := c.Fleet()

@@ -93,6 +93,8 @@ type Caller struct {
 	Stdin io.Reader
 	// Terminal is set when a person watches the output.
 	Terminal bool
+	// Now, if set, is where the windows of live tools end.
+	Now time.Time
 	// Progress, if set, is told now and then how far a long call is.
 	Progress func(Progress)
 }

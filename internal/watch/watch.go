@@ -43,7 +43,7 @@ type Topology interface {
 // A Witness asks through the ledger, and only when there is something to report.
 type Witness interface {
 	// Record gives an incident's signals their evidence. What it could not record is a gap.
-	Record(context.Context, config.Watch, *incident.Incident, incident.Event) (evidence []string, unrecorded []entry.Gap)
+	Record(context.Context, config.Watch, time.Time, *incident.Incident, incident.Event) (evidence []string, unrecorded []entry.Gap)
 	HasModel() bool
 	// Explain starts from the anomalies of one service, among the others of its incident.
 	Explain(ctx context.Context, settings config.Watch, service string, all []string) (*incident.Cause, error)

@@ -40,12 +40,12 @@ func detection(settings config.Watch, service string) agent.Arguments {
 }
 
 // Record cites, for each signal, its service's anomalies and its metric or logs. At the end there are no anomalies to cite.
-func (l ledgerWitness) Record(ctx context.Context, settings config.Watch, i *incident.Incident, event incident.Event) (evidence []string, unrecorded []entry.Gap) {
+func (l ledgerWitness) Record(ctx context.Context, settings config.Watch, now time.Time, i *incident.Incident, event incident.Event) (evidence []string, unrecorded []entry.Gap) {
 	ctx, cancel := context.WithTimeout(ctx, recordLimit)
 	defer cancel()
 	call := func(tool string, args agent.Arguments) []string {
 		encoded, _ := json.Marshal(args) // They are strings.
-		reply, err := l.box.Call(ctx, tools.Caller{Face: face}, tool, encoded)
+		reply, err := l.box.Call(ctx, tools.Caller{Face: face, Now: now}, tool, encoded)
 		if err != nil {
 			unrecorded = []entry.Gap{{File: "ledger", Reason: "not all evidence was recorded: " + err.Error()}}
 			return nil

@@ -204,7 +204,7 @@ func (s sources) Dependents(service string) (names []string) {
 
 type witness struct{ *world }
 
-func (w witness) Record(context.Context, config.Watch, *incident.Incident, incident.Event) ([]string, []entry.Gap) {
+func (w witness) Record(context.Context, config.Watch, time.Time, *incident.Incident, incident.Event) ([]string, []entry.Gap) {
 	w.recorded++
 	return []string{"E-1"}, nil
 }
