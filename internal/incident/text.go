@@ -67,7 +67,7 @@ func (s Signal) Ending() string {
 	case Vanished:
 		return name + " has had no samples since, so whether it recovered is unknown"
 	case Faded:
-		return name + " no longer stand out from the recent past, which now includes the incident"
+		return "the logs no longer stand out from their recent past, which now includes the incident"
 	}
 	return ""
 }

@@ -29,7 +29,7 @@ type AnswerCheck struct{ answer.Verdict }
 
 // repeaters are the tools whose results repeat an answer or other records. If they were evidence,
 // a made-up number could be checked once and then cited.
-var repeaters = []string{"verify_answer", "generate_report", "get_evidence"}
+var repeaters = []string{"verify_answer", "generate_report", "get_evidence", "list_incidents", "get_incident"}
 
 func runVerifyAnswer(ctx context.Context, c *call, args verifyAnswerArgs) (*AnswerCheck, error) {
 	checked, verdict, err := c.checkAnswer(ctx, args.Answer)

@@ -74,7 +74,7 @@ func TestAnomaliesCloseInTimeAndTopologyAreOneIncident(t *testing.T) {
 	for n, service := range []string{"web", "payments", "search", "checkout"} {
 		w.fault(service, live.ErrorRate, 0, 0.1).Time = w.now.Add(time.Duration(n) * time.Second)
 	}
-	w.pass(10*minute, "I-1 P1 opened", "I-2 P2 opened: search")
+	w.pass(10*minute, "I-1 P1 opened: payments", "I-2 P2 opened: search")
 	if first := w.stored("I-1"); len(first.Services) != 3 || first.Rule != wide.because {
 		t.Errorf("%v because %s", first.Services, first.Rule)
 	}

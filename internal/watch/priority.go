@@ -74,9 +74,11 @@ func rank(s signal) int { return slices.IndexFunc(rules, func(r rule) bool { ret
 
 func priorityOf(s signal) incident.Priority { return rules[rank(s)].priority }
 
-// judge puts the most urgent signal first, and returns the incident's rule.
-func judge(signals []signal) rule {
-	slices.SortStableFunc(signals, func(a, b signal) int { return cmp.Or(cmp.Compare(rank(a), rank(b)), a.Time.Compare(b.Time)) })
+// judge puts the most urgent signal first, and returns the incident's rule. Among equals, a service comes before those that rely on it.
+func judge(signals []signal, reliesOn map[string]int) rule {
+	slices.SortStableFunc(signals, func(a, b signal) int {
+		return cmp.Or(cmp.Compare(rank(a), rank(b)), cmp.Compare(reliesOn[a.Service], reliesOn[b.Service]), a.Time.Compare(b.Time))
+	})
 	harmed := map[string]bool{}
 	for _, s := range signals {
 		if priorityOf(s) == incident.P2 {

@@ -24,7 +24,7 @@ func (w *Watcher) review(ctx context.Context, r *round, i *incident.Incident) (e
 	if ctx.Err() != nil {
 		return false
 	}
-	event, detail := assess(i)
+	event, detail := assess(i, reliance(r.topology(), i.Services))
 	if event == "" {
 		w.save(i)
 		return false
@@ -44,8 +44,8 @@ func (w *Watcher) review(ctx context.Context, r *round, i *incident.Incident) (e
 }
 
 // assess sets the priority, which never falls, and says what there is to report.
-func assess(i *incident.Incident) (event incident.Event, detail string) {
-	rule, before := judge(i.Signals), i.Priority
+func assess(i *incident.Incident, reliesOn map[string]int) (event incident.Event, detail string) {
+	rule, before := judge(i.Signals, reliesOn), i.Priority
 	if before == "" || rule.priority < before {
 		i.Priority, i.Rule = rule.priority, rule.because
 	}
@@ -76,12 +76,23 @@ func ending(signals []signal) string {
 	var endings []string
 	for _, outcome := range []incident.Outcome{incident.Settled, incident.Vanished, incident.Recovered, incident.Faded} {
 		for n, s := range signals {
-			if s.Outcome == outcome && (n == 0 || outcome != incident.Recovered) {
+			if s.Outcome == outcome && (n == 0 || outcome != incident.Recovered) && !slices.Contains(endings, s.Ending()) {
 				endings = append(endings, s.Ending())
 			}
 		}
 	}
 	return strings.Join(endings, "; ")
+}
+
+// reliance counts, for any service, how many of these it relies on.
+func reliance(topology Topology, services []string) map[string]int {
+	counts := map[string]int{}
+	for _, service := range services {
+		for _, name := range topology.Dependents(service) {
+			counts[name]++
+		}
+	}
+	return counts
 }
 
 func dependents(topology Topology, services []string) (names []string) {

@@ -14,8 +14,10 @@ import (
 	"time"
 
 	"kerf/internal/config"
+	"kerf/internal/entry"
 	"kerf/internal/incident"
 	"kerf/internal/ledger"
+	"kerf/internal/live"
 	"kerf/internal/tools"
 )
 
@@ -95,5 +97,27 @@ func TestAModelGetsThreeRoundsAndItsNumbersAreChecked(t *testing.T) {
 			t.Fatalf("%v, %v", reply.Text, err)
 		}
 		t.Log(reply.Text)
+	}
+}
+
+func TestASourceThatIsDownIsAskedOnceAndHidesNoOther(t *testing.T) {
+	var asked atomic.Int32
+	server := httptest.NewServer(http.HandlerFunc(func(reply http.ResponseWriter, _ *http.Request) {
+		asked.Add(1)
+		reply.WriteHeader(http.StatusServiceUnavailable)
+	}))
+	defer server.Close()
+	settings := config.Settings{Home: t.TempDir(), Live: config.Live{Files: config.Files{"checkout": {failingLog(t)}}}}
+	settings.Live.Prometheus.URL = server.URL
+	sources, _, err := openToolbox(settings)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer sources.Close()
+	r := &round{settings: config.DefaultWatch(), sources: sources, now: time.Now(), detection: map[string][]entry.Gap{}}
+	r.window = live.Window{From: r.now.Add(-r.settings.Window), To: r.now}
+	found := r.detect(t.Context(), r.services(t.Context(), nil))
+	if gaps := r.gapsOf([]string{"checkout"}); len(found) == 0 || len(gaps) != 1 || asked.Load() != 1 {
+		t.Errorf("found %+v with gaps %v, in %d requests", found, gaps, asked.Load())
 	}
 }

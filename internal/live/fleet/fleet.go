@@ -58,6 +58,16 @@ func (f *Fleet) Sources() []live.Source {
 	return append(sources, f.layout.sources()...)
 }
 
+// Without returns the sources of metrics and logs that are not named. It shares them, and is not to be closed.
+func (f *Fleet) Without(names map[string]bool) *Fleet {
+	rest := &Fleet{Reader: f.Reader}
+	if f.Metrics != nil && !names[f.Metrics.Name()] {
+		rest.Metrics = f.Metrics
+	}
+	rest.Logs = slices.DeleteFunc(slices.Clone(f.Logs), func(source live.LogSource) bool { return names[source.Name()] })
+	return rest
+}
+
 // Close releases what the sources hold.
 func (f *Fleet) Close() {
 	for _, source := range f.Sources() {
