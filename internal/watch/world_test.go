@@ -54,7 +54,7 @@ func newWorld(t *testing.T, adjust ...func(*world)) *world {
 		change(w)
 	}
 	w.start()
-	t.Cleanup(func() { w.Watcher.Close() })
+	t.Cleanup(func() { w.Close() })
 	return w
 }
 
@@ -80,7 +80,7 @@ func (w *world) start() {
 }
 
 func (w *world) restart() {
-	w.Watcher.Close()
+	w.Close()
 	w.start()
 }
 
