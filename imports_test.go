@@ -35,6 +35,7 @@ var mayImport = map[string]string{
 	"digest":          "findings digest/story mine redact trace",
 	"analyze":         "query store",
 	"findings":        "store store/gram trace",
+	"token":           "",
 	"ledger":          "",
 	"answer":          "",
 	"pack":            "mine parse trace",
@@ -73,7 +74,7 @@ var mayImport = map[string]string{
 	"eval":            "agent answer config llm tools",
 	"tools":           "incident live/logread casereport findings inventory llm llm/backend instruct semantic analyze answer config digest ingest ledger ownership pack parse query query/duck redact source store trace version anomaly anomaly/series live live/fleet live/topology",
 	"mcpserver":       "source tools version",
-	"cli":             "watch agent clients config eval llm mcpserver pack pack/edit pack/curated pack/exchange pack/intake pack/jira source tools version",
+	"cli":             "token watch agent clients config eval llm mcpserver pack pack/edit pack/curated pack/exchange pack/intake pack/jira source tools version",
 	"live/fleet":      "live/follow live/logread live/logwatch live/loki live/victoria anomaly config live live/prometheus live/kube live/topology",
 	"live/prometheus": "anomaly config live wire",
 }

@@ -1,10 +1,13 @@
 package tools
 
 import (
+	"errors"
 	"fmt"
 
 	"kerf/internal/ownership"
 )
+
+var errNoMapping = errors.New("no ownership file is set; save a CSV with the columns component,team as ownership.csv in the config folder, or name one in KERF_OWNERSHIP")
 
 // mapping reads the ownership file that the caller names, or else the user's own, which the
 // caller's roots do not confine. With neither it returns nil, which owns nothing.

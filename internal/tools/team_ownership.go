@@ -3,7 +3,6 @@ package tools
 import (
 	"cmp"
 	"context"
-	"errors"
 	"slices"
 
 	"kerf/internal/entry"
@@ -66,7 +65,7 @@ func newOwners(mapping *ownership.Mapping, groups query.Groups) owners {
 func (c *call) ownersOf(ctx context.Context, s selection, path string) (owners, error) {
 	mapping, err := c.mapping(path)
 	if err == nil && mapping == nil {
-		err = errors.New("no ownership file is set; save a CSV with the columns component,team as ownership.csv in the config folder, or name one in KERF_OWNERSHIP")
+		err = errNoMapping
 	}
 	if err != nil {
 		return owners{}, err

@@ -108,6 +108,14 @@ type Toolbox struct {
 	// pseudonyms is nil unless the settings redact identifiers.
 	pseudonyms *redact.Pseudonyms
 
+	// team is empty for a toolbox that sees everything.
+	team string
+
+	*running
+}
+
+// running is what a toolbox shares with those of its teams.
+type running struct {
 	// Both can outlast a call.
 	ingestions ingestions
 	inferences inferences
@@ -119,7 +127,7 @@ type Toolbox struct {
 func New(settings config.Settings) *Toolbox {
 	t := &Toolbox{
 		settings: settings, store: store.New(settings.Home), ledger: ledger.New(settings.Home),
-		ingestions: ingestions{byLabel: map[string]*ingestion{}},
+		running: &running{ingestions: ingestions{byLabel: map[string]*ingestion{}}},
 	}
 	if settings.Redact == config.RedactIdentifiers {
 		t.pseudonyms = redact.NewPseudonyms(settings.Home)
@@ -160,6 +168,9 @@ func (c *call) perform(ctx context.Context, arguments json.RawMessage) (body *vi
 		}
 		err = c.ConcealError(err)
 	}()
+	if err := c.refuseTeam(c.tool.Name); err != nil {
+		return nil, err
+	}
 	if err := c.pseudonyms.Sync(); err != nil {
 		return nil, err
 	}
