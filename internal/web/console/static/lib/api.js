@@ -1,0 +1,111 @@
+// The client of Kerf's JSON API.
+
+/** @typedef {{file: string, reason: string}} Gap */
+/**
+ * @template [Result=any]
+ * @typedef {object} Envelope
+ * @property {string} evidence_id
+ * @property {string} tool
+ * @property {{label?: string, generation?: number, from: string | null, to: string | null}} scope
+ * @property {Record<string, unknown>} filters
+ * @property {string[]} queries
+ * @property {{blocks: number, blocks_read: number}} [scan]
+ * @property {boolean} [pending]
+ * @property {number} [total_matches]
+ * @property {number} [at_least]
+ * @property {boolean} [inconclusive]
+ * @property {number} returned
+ * @property {boolean} truncated
+ * @property {{files_read: number, gaps: Gap[]}} coverage
+ * @property {string[]} [notes]
+ * @property {Result} result
+ * @property {string} text
+ */
+
+export class ApiError extends Error {
+  /** @param {string} message @param {number} status 0 when the server was not reached */
+  constructor(message, status) {
+    super(message);
+    this.status = status;
+  }
+}
+
+const unreachable = "Kerf does not answer. Check that `kerf serve` is still running.";
+
+/** @param {number} status @param {{error?: string} | null} body @param {string} path */
+function refusal(status, body, path) {
+  if (status === 401 && path !== "api/session") dispatchEvent(new Event("kerf:signed-out"));
+  return new ApiError(body?.error ?? `The server answered with status ${status}.`, status);
+}
+
+/**
+ * Sends a request, and returns the response unread, for streaming. It throws an ApiError unless the status is 2xx.
+ * @param {string} method @param {string} path such as "api/marks" @param {unknown} [body] @param {AbortSignal} [signal]
+ */
+export async function send(method, path, body, signal) {
+  const json = body === undefined ? {} : { headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
+  const response = await fetch(path, { method, signal, ...json }).catch((error) => {
+    throw cancelled(error) ? error : new ApiError(unreachable, 0);
+  });
+  if (!response.ok) throw refusal(response.status, await response.json().catch(() => null), path);
+  return response;
+}
+
+/**
+ * Sends a request, and returns its JSON.
+ * @param {string} method @param {string} path @param {unknown} [body] @param {AbortSignal} [signal]
+ * @returns {Promise<any>}
+ */
+export async function request(method, path, body, signal) {
+  const response = await send(method, path, body, signal);
+  return response.status === 204 ? null : response.json();
+}
+
+/**
+ * Calls a tool. Empty arguments are left out.
+ * @param {string} name @param {Record<string, unknown>} [args] @param {AbortSignal} [signal]
+ * @returns {Promise<Envelope>}
+ */
+export function tool(name, args = {}, signal) {
+  const given = Object.entries(args).filter(([, value]) => value !== "" && value !== null);
+  return request("POST", `api/tools/${name}`, Object.fromEntries(given), signal);
+}
+
+/**
+ * Sends a file to be read into a case. Unlike fetch, XMLHttpRequest says how much has gone.
+ * @param {string} label @param {File} file @param {(sent: number) => void} onProgress @param {AbortSignal} signal
+ * @returns {Promise<Envelope>}
+ */
+export function upload(label, file, onProgress, signal) {
+  return new Promise((resolve, reject) => {
+    const path = `api/cases/${encodeURIComponent(label)}?name=${encodeURIComponent(file.name)}`;
+    const xhr = new XMLHttpRequest();
+    xhr.open("POST", path);
+    xhr.setRequestHeader("Content-Type", "application/octet-stream");
+    xhr.responseType = "json";
+    xhr.upload.onprogress = (event) => onProgress(event.loaded);
+    xhr.onload = () => (xhr.status < 300 ? resolve(xhr.response) : reject(refusal(xhr.status, xhr.response, path)));
+    xhr.onerror = () => reject(new ApiError(`The file could not be read or sent. ${unreachable}`, 0));
+    xhr.onabort = () => reject(signal.reason);
+    signal.addEventListener("abort", () => xhr.abort());
+    xhr.send(file);
+  });
+}
+
+/** Whether an error only says that the answer is no longer wanted. @param {unknown} error */
+export function cancelled(error) {
+  return error instanceof DOMException && error.name === "AbortError";
+}
+
+/**
+ * Returns a source of signals, each of which cancels the one before it. The parent cancels all.
+ * @param {AbortSignal} parent
+ */
+export function latest(parent) {
+  let controller = new AbortController();
+  return () => {
+    controller.abort();
+    controller = new AbortController();
+    return AbortSignal.any([parent, controller.signal]);
+  };
+}
