@@ -16,6 +16,7 @@
  * @property {Record<string, number>} levels
  * @property {string | null} first
  * @property {string | null} last
+ * @property {string} [error] Why it cannot be read.
  */
 /**
  * @typedef {object} Page What the `show` function of a module in pages/ is given. It may throw, and may be async.
@@ -38,7 +39,9 @@ export function current() {
  * @param {string} page @param {Params} [params]
  */
 export function href(page, params = {}) {
-  const given = Object.entries({ label: current().params.label, ...params }).filter(([, value]) => value || value === 0);
+  /** @type {Params} */
+  const all = { label: current().params.label, ...params };
+  const given = Object.entries(all).filter(([, value]) => value || value === 0);
   const query = new URLSearchParams(given.map(([name, value]) => [name, String(value)])).toString();
   return `#/${page}${query && "?"}${query.replaceAll("%3A", ":")}`;
 }

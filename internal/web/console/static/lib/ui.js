@@ -59,6 +59,19 @@ export function load(element, make, what) {
 }
 
 /**
+ * A panel that shows one tool's result, with its evidence id at the right.
+ * @param {string} title @param {() => Promise<Envelope>} ask @param {(envelope: Envelope) => Child} draw @param {...Child} controls
+ */
+export function resultPanel(title, ask, draw, ...controls) {
+  const evidence = h("span");
+  return panel(title, [controls, evidence], load(h("div"), async () => {
+    const envelope = await ask();
+    fill(evidence, evidenceLink(envelope.evidence_id));
+    return draw(envelope);
+  }));
+}
+
+/**
  * @param {Child} text
  * @param {string} [tone] a level, a finding's severity, "good" or "accent"; anything else is grey
  */
@@ -151,6 +164,7 @@ export function segmented(name, options, chosen, onChange) {
  */
 export function sheet(title, body, ...buttons) {
   return new Promise((resolve) => {
+    /** @type {HTMLDialogElement} */
     const dialog = h("dialog", { "aria-label": title, onclose: () => {
       dialog.remove();
       resolve(dialog.returnValue);
