@@ -17,6 +17,18 @@ type Summary struct {
 	AssumedYears []int `json:"assumed_years,omitempty"`
 }
 
+// Add counts a file in.
+func (s *Summary) Add(file *File) {
+	s.Bytes += file.Bytes
+	s.Lines += file.Lines
+	s.Entries += file.Entries
+	s.Levels.Merge(file.Levels)
+	s.Merge(file.Period)
+	if file.IsLog {
+		s.LogFiles++
+	}
+}
+
 // A File is what a case knows of one file that it read. A member of an archive is named
 // as if the archive were a folder.
 type File struct {

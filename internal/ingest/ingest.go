@@ -90,8 +90,10 @@ func gather(job Job, reader *reader, workers []*worker, catalog mine.Catalog) st
 	}
 	slices.SortFunc(files, func(a, b store.File) int { return cmp.Compare(a.Name, b.Name) })
 
-	summary := summarise(files)
-	summary.Templates = len(catalog.Templates)
+	summary := entry.Summary{Templates: len(catalog.Templates)}
+	for i := range files {
+		summary.Add(&files[i].File)
+	}
 	for _, w := range workers {
 		manifest.Segments = append(manifest.Segments, w.segments...)
 		zoneless, years := w.parser.Assumptions()
@@ -109,19 +111,4 @@ func gather(job Job, reader *reader, workers []*worker, catalog mine.Catalog) st
 		Manifest: manifest, Files: files, Shapes: catalog.Shapes,
 		Profile: store.Profile{Templates: catalog.Templates, Times: catalog.Times, SevereTimes: catalog.SevereTimes},
 	}
-}
-
-func summarise(files []store.File) (summary entry.Summary) {
-	for i := range files {
-		file := &files[i]
-		summary.Bytes += file.Bytes
-		summary.Lines += file.Lines
-		summary.Entries += file.Entries
-		summary.Levels.Merge(file.Levels)
-		summary.Merge(file.Period)
-		if file.IsLog {
-			summary.LogFiles++
-		}
-	}
-	return summary
 }

@@ -109,9 +109,13 @@ func (l *Ledger) Get(id ID) (record Record, err error) {
 }
 
 // Latest returns the last count records, oldest first.
-func (l *Ledger) Latest(count int) (latest []Record, err error) {
+func (l *Ledger) Latest(count int) ([]Record, error) { return l.LatestOf("", count) }
+
+// LatestOf is Latest among the calls of one team, or among all for "".
+func (l *Ledger) LatestOf(team string, count int) (latest []Record, err error) {
+	const where = "WHERE id IN (SELECT id FROM records WHERE ?1 = '' OR substr(face, instr(face, ?2)) = ?2 || ?1 ORDER BY id DESC LIMIT ?3)"
 	err = l.withDatabase(func(db *database) error {
-		for record, err := range db.records("WHERE id IN (SELECT id FROM records ORDER BY id DESC LIMIT ?)", count) {
+		for record, err := range db.records(where, team, forTeam, count) {
 			if err != nil {
 				return err
 			}

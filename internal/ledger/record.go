@@ -49,6 +49,23 @@ type Call struct {
 	Envelope, Text, Error string
 }
 
+// forTeam stands between the face and the team in the Face of a team's call.
+const forTeam = " for "
+
+// FaceFor is the Face of a call through that face by a team, or by none for "".
+func FaceFor(face, team string) string {
+	if team == "" {
+		return face
+	}
+	return face + forTeam + team
+}
+
+// Asker undoes FaceFor.
+func (c Call) Asker() (face, team string) {
+	face, team, _ = strings.Cut(c.Face, forTeam)
+	return face, team
+}
+
 // A Record is a call with its place in the chain.
 type Record struct {
 	ID ID

@@ -34,7 +34,7 @@ func New(toolbox *tools.Toolbox, options Options) *mcp.Server {
 		&mcp.ServerOptions{Instructions: instructions},
 	)
 	for _, tool := range tools.All() {
-		if slices.Contains(options.Sets, tool.Set) {
+		if slices.Contains(options.Sets, tool.Set) && toolbox.Offers(tool) {
 			server.AddTool(declare(tool), handler(toolbox, options.Roots))
 		}
 	}

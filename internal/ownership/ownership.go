@@ -4,6 +4,7 @@ package ownership
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -48,6 +49,7 @@ type Mapping struct {
 
 type matcher struct {
 	team                     string
+	rule                     Rule
 	component, service, path *regexp.Regexp
 	literals, wildcards      int
 }
@@ -114,6 +116,33 @@ func (m *Mapping) Teams() []Team {
 	return teams
 }
 
+// Team looks a team up by its name, in any letter case.
+func (m *Mapping) Team(name string) (Team, bool) {
+	for _, team := range m.Teams() {
+		if strings.ToLower(team.Name) == strings.ToLower(strings.TrimSpace(name)) { //nolint:staticcheck // As the builder tells teams apart.
+			return team, true
+		}
+	}
+	return Team{}, false
+}
+
+// Only returns the mapping without the other teams. It is right only for the entries of that one.
+func (m *Mapping) Only(team string) *Mapping {
+	return &Mapping{
+		teams:    slices.DeleteFunc(m.Teams(), func(t Team) bool { return t.Name != team }),
+		matchers: slices.DeleteFunc(slices.Clone(m.matchers), func(r matcher) bool { return r.team != team }),
+	}
+}
+
+// Fingerprint is equal for two mappings only if they give each entry to the same team.
+func (m *Mapping) Fingerprint() string {
+	hash := sha256.New()
+	for _, r := range m.matchers {
+		fmt.Fprintf(hash, "%q %q\n", r.team, r.rule)
+	}
+	return fmt.Sprintf("%x", hash.Sum(nil))
+}
+
 func matches(pattern *regexp.Regexp, value string) bool {
 	return pattern == nil || pattern.MatchString(value)
 }
@@ -122,7 +151,7 @@ func newMatcher(team string, r Rule) matcher {
 	all := r.Component + r.Service + r.Path
 	wildcards := strings.Count(all, "*") + strings.Count(all, "?")
 	m := matcher{
-		team: team, component: wholeName(r.Component), service: wholeName(r.Service),
+		team: team, rule: r, component: wholeName(r.Component), service: wholeName(r.Service),
 		literals: utf8.RuneCountInString(all) - wildcards, wildcards: wildcards,
 	}
 	if r.Path != "" {

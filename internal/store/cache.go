@@ -12,18 +12,20 @@ const cacheFolder = "cache"
 
 // Cached returns what Cache kept under that name, or nil.
 func (g *Generation) Cached(name string) []byte {
+	if s := g.subset; s != nil {
+		return s.whole.Cached(s.name + "-" + name)
+	}
 	data, _ := os.ReadFile(filepath.Join(g.Dir, cacheFolder, name))
 	return data
 }
 
 // Cache keeps data for as long as the generation is stored. A reader sees all of it or none.
 func (g *Generation) Cache(name string, data []byte) error {
-	// Another generation may have its folder by now.
-	if stored, err := openGeneration(g.Dir, g.Label, g.Number); err != nil || stored.ID != g.ID {
-		return fmt.Errorf("%w: generation %d of %q is gone", ErrNoCase, g.Number, g.Label)
+	if s := g.subset; s != nil {
+		return s.whole.Cache(s.name+"-"+name, data)
 	}
-	dir := filepath.Join(g.Dir, cacheFolder)
-	if err := os.Mkdir(dir, folderMode); err != nil && !errors.Is(err, os.ErrExist) {
+	dir, err := g.makeCacheFolder()
+	if err != nil {
 		return err
 	}
 	file, err := os.CreateTemp(dir, "draft-")
@@ -38,4 +40,16 @@ func (g *Generation) Cache(name string, data []byte) error {
 		return errors.Join(err, os.Remove(file.Name()))
 	}
 	return nil
+}
+
+func (g *Generation) makeCacheFolder() (string, error) {
+	// Another generation may have its folder by now.
+	if stored, err := openGeneration(g.Dir, g.Label, g.Number); err != nil || stored.ID != g.ID {
+		return "", fmt.Errorf("%w: generation %d of %q is gone", ErrNoCase, g.Number, g.Label)
+	}
+	dir := filepath.Join(g.Dir, cacheFolder)
+	if err := os.Mkdir(dir, folderMode); err != nil && !errors.Is(err, os.ErrExist) {
+		return "", err
+	}
+	return dir, nil
 }

@@ -22,6 +22,9 @@ type Generation struct {
 	Files   func() ([]File, error)
 	Profile func() (*Profile, error)
 	Catalog func() (*Catalog, error)
+
+	// subset is nil for a whole generation.
+	subset *subset
 }
 
 func newGeneration(dir string, manifest Manifest) *Generation {
@@ -64,10 +67,10 @@ func (g *Generation) unreadable(file string, err error) error {
 func (g *Generation) Candidates(s Segment, need gram.Need) gram.BlockSet {
 	filter, err := os.Open(filepath.Join(g.Dir, s.Name+filterExtension))
 	if err != nil {
-		return gram.EveryBlock
+		return s.amend(gram.EveryBlock)
 	}
 	defer filter.Close()
-	return gram.Search(filter, len(s.Blocks), need)
+	return s.amend(gram.Search(filter, len(s.Blocks), need))
 }
 
 // A Catalog names the template of each stored shape.

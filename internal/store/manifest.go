@@ -66,7 +66,12 @@ type Block struct {
 	// Earliest and Latest are entry.Time values, kept as numbers because they parse faster.
 	Earliest int64 `json:"earliest,omitempty"`
 	Latest   int64 `json:"latest,omitempty"`
+	// Shared is set in a subset for a block that holds both its entries and others.
+	Shared bool `json:"shared,omitempty"`
 }
+
+// IsEmpty is true only in a subset, for a block with none of its entries.
+func (b Block) IsEmpty() bool { return b.Levels == 0 }
 
 // Has reports whether the block holds an entry of that level.
 func (b Block) Has(level entry.Level) bool { return b.Levels>>level&1 != 0 }

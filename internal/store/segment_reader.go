@@ -62,7 +62,7 @@ func (r *blockReader) close() {
 // read visits a block's entries until visit returns false, and reports whether it reached the end.
 func (r *blockReader) read(ctx context.Context, number int32, visit func(*entry.Entry) bool) (bool, error) {
 	place, stored := r.places[number]
-	if !stored { // It held only blank lines.
+	if !stored || place.IsEmpty() { // It held only blank lines, or nothing of the subset.
 		return true, nil
 	}
 	if err := ctx.Err(); err != nil {
@@ -91,7 +91,7 @@ func (r *blockReader) readRowGroup(place blockPlace, visit func(*entry.Entry) bo
 			if err := row.Entry(r.catalog, &e); err != nil {
 				return false, err
 			}
-			if !visit(&e) {
+			if !r.generation.subset.skips(&e) && !visit(&e) {
 				return false, nil
 			}
 		}

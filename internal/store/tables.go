@@ -6,7 +6,6 @@ import (
 	"errors"
 	"io"
 	"os"
-	"path/filepath"
 	"slices"
 
 	"github.com/klauspost/compress/zstd"
@@ -82,7 +81,7 @@ func writeTable[Row any](d *Draft, name string, rows []Row) error {
 }
 
 func readTable[Row any](g *Generation, name string) ([]Row, error) {
-	rows, err := parquet.ReadFile[Row](filepath.Join(g.Dir, name))
+	rows, err := parquet.ReadFile[Row](g.TablePath(name))
 	if err != nil {
 		return nil, g.unreadable(name, err)
 	}
@@ -150,7 +149,7 @@ func (g *Generation) readCatalog() (*Catalog, error) {
 }
 
 func (g *Generation) readProfile() (*Profile, error) {
-	file, err := os.Open(filepath.Join(g.Dir, profileFile))
+	file, err := os.Open(g.TablePath(profileFile))
 	if err != nil {
 		return nil, g.unreadable(profileFile, err)
 	}

@@ -24,7 +24,7 @@ const (
 )
 
 var analyzeData = define(Tool{
-	Name: "analyze_data", Title: "Have a model read text", Set: Core, Volatile: true, UsesModel: true,
+	Name: "analyze_data", Title: "Have a model read text", Set: Core, Volatile: true, UsesModel: true, OpenToTeams: true,
 	Description: "Has Kerf's model, local by default, follow an instruction on raw_text, a file_path or a label, so that you need " +
 		"not read it. A long log goes as digest and exact counts, other text in parts, up to 1 MiB and 64 model calls. " +
 		"Do not use for counting or as evidence.",

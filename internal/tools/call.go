@@ -15,6 +15,7 @@ import (
 	"kerf/internal/query"
 	"kerf/internal/query/duck"
 	"kerf/internal/redact"
+	"kerf/internal/restrict"
 	"kerf/internal/store"
 	"kerf/internal/view"
 )
@@ -47,8 +48,8 @@ type call struct {
 	maxBytes int
 	// opened lists the generations that the call has read.
 	opened []pin
-	// learn is learnNames within the call's context.
-	learn func(*store.Generation) error
+	// admit is viewOf within the call's context.
+	admit func(*store.Generation) (restrict.View, error)
 	// replaying is set when the call may read only the generations that are pinned.
 	replaying     bool
 	pinned        []pin
@@ -77,24 +78,34 @@ func (c *call) open(label string, generation int) (openCase, error) {
 	if c.replaying {
 		return c.adopt(c.openPinned(label, generation))
 	}
-	if in := c.ingestions.attend(label); in != nil {
-		return openCase{}, ingestingError{in}
+	if c.team == "" { // Whose entries an ingest holds is unknown until it ends, so a team waits for none.
+		if in := c.ingestions.attend(label); in != nil {
+			return openCase{}, ingestingError{in}
+		}
 	}
-	return c.adopt(c.store.Open(label, generation))
+	return c.openStored(label, generation)
 }
 
+// adopt is the one door to a stored case: what comes through it holds only what the caller may see.
 func (c *call) adopt(g *store.Generation, err error) (openCase, error) {
 	if err != nil {
 		return openCase{}, err
 	}
-	c.noteOpened(g)
-	return openCase{g, duck.New(g, &c.log), c.pseudonyms}, c.learn(g)
+	seen, err := c.admit(g)
+	if err != nil {
+		return openCase{}, err
+	}
+	c.noteOpened(seen.Generation)
+	return openCase{seen.Generation, duck.New(seen.Generation, seen.Restriction, &c.log), c.pseudonyms}, nil
 }
 
 // labels lists the cases, with those that are being ingested for the first time.
 func (c *call) labels() ([]string, error) {
 	if c.replaying {
 		return c.pinnedLabels(), nil
+	}
+	if c.team != "" {
+		return c.teamLabels()
 	}
 	ingesting := c.ingestions.list() // First, so that one that ends meanwhile is in one list or the other.
 	labels, err := c.store.Labels()

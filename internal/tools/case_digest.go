@@ -10,7 +10,7 @@ const Agent Face = "agent"
 
 // caseDigest is listed to no client, which has its digest from log_ingest.
 var caseDigest = define(Tool{
-	Name: "case_digest", Title: "Digest a stored case", Set: Core,
+	Name: "case_digest", Title: "Digest a stored case", Set: Core, OpenToTeams: true,
 	Description: "Returns the digest of a stored case, and reads no source.",
 }, runCaseDigest)
 

@@ -16,7 +16,7 @@ const knownPerFinding = 3
 
 // caseReport is listed to no client: a report is for people, and far over a model's budget.
 var caseReport = define(Tool{
-	Name: "case_report", Title: "Report on a case", Set: Core, Volatile: true,
+	Name: "case_report", Title: "Report on a case", Set: Core, Volatile: true, OpenToTeams: true,
 	Description: "Returns the case report: the system, findings, timeline, likely known defects, and what could not be determined.",
 }, runCaseReport)
 

@@ -12,12 +12,13 @@ import (
 )
 
 // Export writes every entry of a case as JSON Lines, by file name and line, and returns the
-// case's coverage. It is no tool: it masks nothing, and is for the owner of the data folder.
+// case's coverage. It is no tool: it masks nothing for the owner of the data folder. A team gets its own entries, masked.
 func (t *Toolbox) Export(ctx context.Context, label string, w io.Writer) (entry.Coverage, error) {
-	generation, err := t.store.Open(cmp.Or(label, config.DefaultLabel), 0)
-	if err == nil {
-		err = t.learnNames(ctx, generation)
+	c := newCall(t, Caller{}, Tool{OpenToTeams: true}, nil)
+	if err := c.enter(ctx); err != nil {
+		return entry.Coverage{}, err
 	}
+	generation, err := c.openStored(cmp.Or(label, config.DefaultLabel), 0)
 	if err != nil {
 		return entry.Coverage{}, err
 	}
@@ -25,7 +26,7 @@ func (t *Toolbox) Export(ctx context.Context, label string, w io.Writer) (entry.
 	encoder := NewJSONEncoder(buffered)
 	var writeErr error
 	err = generation.Scan(ctx, func(e *entry.Entry) bool {
-		if t.pseudonyms != nil {
+		if t.pseudonyms != nil || t.team != "" {
 			e = new(*e)
 			redact.Value(e)
 			t.pseudonyms.Value(e)
@@ -37,4 +38,9 @@ func (t *Toolbox) Export(ctx context.Context, label string, w io.Writer) (entry.
 }
 
 // Remove deletes a case. It is no tool, so that no model can call it.
-func (t *Toolbox) Remove(label string) error { return t.store.Remove(label) }
+func (t *Toolbox) Remove(label string) error {
+	if err := t.refuseTeam("removing a case"); err != nil {
+		return err
+	}
+	return t.store.Remove(label)
+}

@@ -13,7 +13,7 @@ import (
 )
 
 var compareLogs = define(Tool{
-	Name: "compare_logs", Title: "Compare cases or periods", Set: Investigate,
+	Name: "compare_logs", Title: "Compare cases or periods", Set: Investigate, OpenToTeams: true,
 	Description: "Lists findings and templates that are new, gone or changed against a baseline: another case, generation or period. The default is " +
 		"the previous generation or, with from_ts, the equally long period before. Do not use counts as rates when the sides differ in size.",
 }, runCompareLogs)

@@ -13,7 +13,7 @@ import (
 const usualMinSharePct, usualMinEntries = 60, 3
 
 var concentrationAnomalies = define(Tool{
-	Name: "concentration_anomalies", Title: "Patterns confined to one place", Set: Investigate,
+	Name: "concentration_anomalies", Title: "Patterns confined to one place", Set: Investigate, OpenToTeams: true,
 	Description: "Finds templates confined to one node or service far beyond its share of all traffic, however infrequent; " +
 		"these often point to one bad machine. Do not use for fleet-wide problems.",
 }, runConcentrationAnomalies)

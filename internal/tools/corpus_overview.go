@@ -10,7 +10,7 @@ import (
 )
 
 var corpusOverview = define(Tool{
-	Name: "corpus_overview", Title: "Overview of cases", Set: Investigate,
+	Name: "corpus_overview", Title: "Overview of cases", Set: Investigate, OpenToTeams: true,
 	Description: "Size, span, levels, main components, nodes, services and teams, and what was not read. Start here. " +
 		"With no label it covers every case. Do not use to read entries.",
 }, runCorpusOverview)

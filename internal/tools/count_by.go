@@ -10,7 +10,7 @@ import (
 )
 
 var countBy = define(Tool{
-	Name: "count_by", Title: "Count entries by a field", Set: Investigate,
+	Name: "count_by", Title: "Count entries by a field", Set: Investigate, OpenToTeams: true,
 	Description: "Exact counts and shares of the matching entries by one field, largest first. " +
 		"Do not use for counts over time (trend) or for incidents (episodes).",
 }, runCountBy)

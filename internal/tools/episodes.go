@@ -13,7 +13,7 @@ import (
 const usualGapSeconds = 300
 
 var episodes = define(Tool{
-	Name: "episodes", Title: "Episodes", Set: Investigate,
+	Name: "episodes", Title: "Episodes", Set: Investigate, OpenToTeams: true,
 	Description: "Joins matching entries on one node (or service, if they have no node) into episodes, each entry at most gap_seconds " +
 		"after the one before, and lists the largest. Use it for \"how many times\". Do not use entries or episodes as a count of incidents.",
 }, runEpisodes)

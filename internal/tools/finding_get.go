@@ -17,7 +17,7 @@ import (
 const knownForFinding = 3
 
 var getFinding = define(Tool{
-	Name: "get_finding", Title: "Get a finding", Set: Findings,
+	Name: "get_finding", Title: "Get a finding", Set: Findings, OpenToTeams: true,
 	Description: "One finding's lines, spread, what to check next, and likely known defects. Do not use as proof of a root cause.",
 }, runGetFinding)
 

@@ -14,7 +14,7 @@ import (
 var findingTools = []Tool{searchFindings, getFinding}
 
 var searchFindings = define(Tool{
-	Name: "search_findings", Title: "Search findings", Set: Findings,
+	Name: "search_findings", Title: "Search findings", Set: Findings, OpenToTeams: true,
 	Description: "Lists known kinds of fault (OOM kills, disk errors, crash loops...) that rules found, worst first. " +
 		"Do not use for faults that no rule knows; use search_logs.",
 }, runSearchFindings)

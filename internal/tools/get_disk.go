@@ -19,7 +19,7 @@ const (
 )
 
 var getDisk = define(Tool{
-	Name: "get_disk", Title: "Look up a disk", Set: Findings,
+	Name: "get_disk", Title: "Look up a disk", Set: Findings, OpenToTeams: true,
 	Description: "A disk in a support bundle: serial, enclosure, slot, SMART, pool or RAID state and kernel errors, with file " +
 		"and line. Without disk, lists all, troubled first. Do not use for full filesystems.",
 }, runGetDisk)

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"kerf/internal/ledger"
+	"kerf/internal/query"
 	"kerf/internal/view"
 )
 
@@ -21,7 +22,7 @@ const (
 )
 
 var getEvidence = define(Tool{
-	Name: "get_evidence", Title: "Show evidence", Set: Investigate, Volatile: true,
+	Name: "get_evidence", Title: "Show evidence", Set: Investigate, Volatile: true, OpenToTeams: true,
 	Description: "Returns an earlier call by its evidence id: arguments, SQL and answer (first 20 KB). Do not use for fresh numbers.",
 }, runGetEvidence)
 
@@ -63,7 +64,7 @@ func (t *Toolbox) recordNamed(id string) (ledger.Record, error) {
 	if err != nil {
 		return ledger.Record{}, maskedError{err}
 	}
-	return t.ledger.Get(number)
+	return t.getRecord(number)
 }
 
 // Evidence returns one whole record. Unlike get_evidence, it is not recorded itself.
@@ -77,7 +78,10 @@ func (t *Toolbox) Evidence(id string) (*Evidence, error) {
 
 // LatestEvidence returns the last count records, oldest first.
 func (t *Toolbox) LatestEvidence(count int) ([]*Evidence, error) {
-	records, err := t.ledger.Latest(count)
+	if _, err := t.owner(); err != nil {
+		return nil, err
+	}
+	records, err := t.ledger.LatestOf(t.team, count)
 	latest := make([]*Evidence, len(records))
 	for i := 0; i < len(records) && err == nil; i++ {
 		latest[i], err = t.evidenceOf(records[i])
@@ -115,7 +119,7 @@ func (t *Toolbox) concealRecord(e *Evidence) error {
 	}
 	for _, p := range e.Generations {
 		if g, err := t.store.Open(p.Label, p.Generation); err == nil {
-			if err := t.learnNames(context.Background(), g); err != nil {
+			if err := t.learnNames(context.Background(), g, query.Unrestricted); err != nil {
 				return err
 			}
 		}

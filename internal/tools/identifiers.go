@@ -74,6 +74,9 @@ func (e concealedError) Unwrap() error { return e.cause }
 
 // Identify returns what a pseudonym stands for. It is no tool, so that no model can call it.
 func (t *Toolbox) Identify(pseudonym string) (string, error) {
+	if err := t.refuseTeam("revealing a pseudonym"); err != nil {
+		return "", err
+	}
 	table := redact.NewPseudonyms(t.settings.Home)
 	if err := table.Sync(); err != nil {
 		return "", err
@@ -86,13 +89,13 @@ func (t *Toolbox) Identify(pseudonym string) (string, error) {
 }
 
 // learnNames makes known, once, the identifiers of a generation that have no form to be found by.
-func (t *Toolbox) learnNames(ctx context.Context, g *store.Generation) error {
+func (t *Toolbox) learnNames(ctx context.Context, g *store.Generation, restriction query.Restriction) error {
 	if t.pseudonyms == nil {
 		return nil
 	}
 	return t.pseudonyms.Learn(g.ID, func() error {
 		aside := newCall(t, Caller{}, Tool{}, nil) // Its queries are no evidence.
-		open := openCase{Generation: g, Engine: duck.New(g, &aside.log)}
+		open := openCase{Generation: g, Engine: duck.New(g, restriction, &aside.log)}
 		nodes, err := open.Aggregate(ctx, query.Aggregate{Groupings: []query.Grouping{{By: query.By(query.Node), Valued: true}}, Bare: true})
 		if err != nil {
 			return err

@@ -174,6 +174,9 @@ func (all *ingestions) list() (listed []*ingestion) {
 // Close cancels the ingests and inferences that still run, and returns once their drafts are gone.
 // A server calls it when it ends. It may be called more than once.
 func (t *Toolbox) Close() {
+	if t.team != "" {
+		return // What runs is everybody's.
+	}
 	t.ingestions.Lock()
 	t.ingestions.closed = true
 	t.ingestions.Unlock()

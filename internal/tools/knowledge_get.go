@@ -15,7 +15,7 @@ import (
 const pageBytes = 12 << 10
 
 var getDefect = define(Tool{
-	Name: "get_defect", Title: "Show a known defect", Set: Knowledge, Volatile: true,
+	Name: "get_defect", Title: "Show a known defect", Set: Knowledge, Volatile: true, OpenToTeams: true,
 	Description: "Returns a defect with its comments, or a support thread or article, and people's marks on it. " +
 		"Do not use for finding one.",
 }, runGetDefect)

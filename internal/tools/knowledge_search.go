@@ -20,7 +20,7 @@ const (
 )
 
 var searchDefects = define(Tool{
-	Name: "search_defects", Title: "Search known defects", Set: Knowledge, Volatile: true,
+	Name: "search_defects", Title: "Search known defects", Set: Knowledge, Volatile: true, OpenToTeams: true,
 	Description: "Finds earlier defects, support threads and articles for log lines, a stack trace or words, " +
 		"and says why each matched. Do not use for searching logs.",
 }, runSearchDefects)

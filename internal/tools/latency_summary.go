@@ -10,7 +10,7 @@ import (
 )
 
 var latencySummary = define(Tool{
-	Name: "latency_summary", Title: "Latency and error rates", Set: Investigate,
+	Name: "latency_summary", Title: "Latency and error rates", Set: Investigate, OpenToTeams: true,
 	Description: "Mean, p50, p95, p99 and max in ms, and error rates, over the matching entries that logged a latency; in all and " +
 		"by group, slowest first. Do not use for requests that were not logged, or as availability.",
 }, runLatencySummary)

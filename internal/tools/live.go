@@ -37,6 +37,9 @@ type heldFleet struct {
 
 // Fleet returns the live sources that the toolbox's tools ask. Close closes it.
 func (t *Toolbox) Fleet() (_ *fleet.Fleet, err error) {
+	if err := t.refuseTeam("a live source"); err != nil {
+		return nil, err
+	}
 	if !t.settings.Live.Configured() {
 		return nil, errNoSource
 	}

@@ -24,7 +24,7 @@ const (
 )
 
 var logGetAnalysis = define(Tool{
-	Name: "log_get_analysis", Title: "Get a model's hypothesis", Set: Core, Volatile: true, UsesModel: true,
+	Name: "log_get_analysis", Title: "Get a model's hypothesis", Set: Core, Volatile: true, UsesModel: true, OpenToTeams: true,
 	Description: "A model's hypothesis about a case, as JSON: primary issue, root cause, up to 6 error signatures with " +
 		"exact counts, timeline. Slow at first, then cached. Do not use as proof of a cause.",
 }, runLogGetAnalysis)

@@ -16,7 +16,7 @@ const (
 )
 
 var logGetLines = define(Tool{
-	Name: "log_get_lines", Title: "Read log lines", Set: Core,
+	Name: "log_get_lines", Title: "Read log lines", Set: Core, OpenToTeams: true,
 	Description: "Returns lines of an ingested case in file order, by pattern, severity or template, or around a line " +
 		"number from the digest, with the true total. At most 200 a call; page with offset. Stack traces are shortened, " +
 		"except with around_line. Do not use for counting by group or for time ranges; see search_logs.",

@@ -11,7 +11,7 @@ import (
 )
 
 var logListSessions = define(Tool{
-	Name: "log_list_sessions", Title: "List cases", Set: Core, Volatile: true,
+	Name: "log_list_sessions", Title: "List cases", Set: Core, Volatile: true, OpenToTeams: true,
 	Description: "Lists the stored cases with their labels, sources, sizes and spans. With a label, lists that case's " +
 		"gaps: each file that was not read, and why, 100 a call. Do not use for a case's contents.",
 }, runLogListSessions)
@@ -58,8 +58,12 @@ func runLogListSessions(_ context.Context, c *call, args sessionsArgs) (*session
 	if args.Label != "" {
 		return describeCase(c, args)
 	}
-	ingests := c.unfinishedIngests()
-	labels, err := c.store.Labels()
+	var ingests []ingestProgress
+	list := c.teamLabels
+	if c.team == "" {
+		ingests, list = c.unfinishedIngests(), c.store.Labels
+	}
+	labels, err := list()
 	if err != nil {
 		return nil, err
 	}

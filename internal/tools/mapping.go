@@ -5,16 +5,28 @@ import (
 	"fmt"
 
 	"kerf/internal/ownership"
+	"kerf/internal/source"
 )
 
 var errNoMapping = errors.New("no ownership file is set; save a CSV with the columns component,team as ownership.csv in the config folder, or name one in KERF_OWNERSHIP")
 
 // mapping reads the ownership file that the caller names, or else the user's own, which the
 // caller's roots do not confine. With neither it returns nil, which owns nothing.
+// A team gets only its own part of the user's.
 func (c *call) mapping(path string) (*ownership.Mapping, error) {
-	roots := c.caller.Roots
+	if c.team == "" {
+		return c.readMappingFile(path, c.caller.Roots)
+	}
+	owner, err := c.owner()
+	if err != nil {
+		return nil, err
+	}
+	return owner.Mapping.Only(owner.Team), nil
+}
+
+func (t *Toolbox) readMappingFile(path string, roots *source.Roots) (*ownership.Mapping, error) {
 	if path == "" {
-		path, roots = c.settings.OwnershipFile(), nil
+		path, roots = t.settings.OwnershipFile(), nil
 	}
 	if path == "" {
 		return nil, nil

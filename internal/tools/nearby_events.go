@@ -15,7 +15,7 @@ import (
 const usualWindowSeconds, mostSeconds = 60, 366 * 24 * 3600
 
 var nearbyEvents = define(Tool{
-	Name: "nearby_events", Title: "Events around an entry", Set: Investigate,
+	Name: "nearby_events", Title: "Events around an entry", Set: Investigate, OpenToTeams: true,
 	Description: "Returns the entries nearest in time to the one at a file and line, from any file, in time order. " +
 		"Do not use for the neighbouring lines of one file (log_get_lines), or as proof of cause.",
 }, runNearbyEvents)

@@ -14,7 +14,7 @@ const priorityFormula = "score = episodes × spread × growth. Spread is nodes o
 	"episodes in each half of the period, from 0.1 to 10. A one-off burst scores 1"
 
 var rankPriorities = define(Tool{
-	Name: "rank_priorities", Title: "Rank what to fix first", Set: Investigate,
+	Name: "rank_priorities", Title: "Rank what to fix first", Set: Investigate, OpenToTeams: true,
 	Description: "Ranks templates by episodes × spread × growth, with those inputs, over one or several cases. " +
 		"By default it takes warnings and worse. Do not use as a measure of cost or customer impact.",
 }, runRankPriorities)

@@ -53,6 +53,7 @@ func (c *call) record(given json.RawMessage, body *view.Doc, failure error) (Rep
 	if c.caller.Terminal {
 		recorded.Face = terminalFace
 	}
+	recorded.Face = ledger.FaceFor(recorded.Face, c.team)
 	reply := Reply{Envelope: &c.envelope, WantsJSON: c.args[formatArgument] == "json"}
 	err = c.ledger.Append(func(id ledger.ID) ledger.Call {
 		if failure == nil {

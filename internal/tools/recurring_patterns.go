@@ -10,7 +10,7 @@ import (
 )
 
 var recurringPatterns = define(Tool{
-	Name: "recurring_patterns", Title: "Recurring patterns", Set: Investigate,
+	Name: "recurring_patterns", Title: "Recurring patterns", Set: Investigate, OpenToTeams: true,
 	Description: "Lists the templates of the matching entries with count, spread over nodes, services and files, first and last seen " +
 		"and active days; with from_ts, whether each is new since then. Do not use frequency as priority (rank_priorities).",
 }, runRecurringPatterns)

@@ -66,15 +66,19 @@ func (t *Toolbox) replay(ctx context.Context, record ledger.Record) (*Replay, er
 	if err != nil {
 		return nil, err
 	}
-	caller := Caller{Face: Face(record.Face)}
-	if record.Face == terminalFace {
+	face, team := record.Asker()
+	caller := Caller{Face: Face(face)}
+	if face == terminalFace {
 		caller = Caller{Face: Shell, Terminal: true}
 	}
 	asRecorded := t.settings
 	asRecorded.Redact = recorded.Redacted
-	c := newCall(New(asRecorded), caller, tool, nil)
+	c := newCall(New(asRecorded).ForTeam(team), caller, tool, nil)
 	c.recordedNotes = recorded.Notes
 	c.envelope.Result = recorded.Result // Until there is a new one. What a model wrote is taken from it.
+	if err := c.enter(ctx); err != nil {
+		return nil, err
+	}
 	if err := c.pinTo(record); err != nil {
 		return nil, err
 	}
@@ -140,8 +144,15 @@ func (c *call) openPinned(label string, number int) (*store.Generation, error) {
 		return nil, fmt.Errorf("%w: %q, as far as the recorded call saw", store.ErrNoCase, label)
 	}
 	g, err := c.store.Open(label, chosen.Generation)
-	if errors.Is(err, store.ErrNoCase) || err == nil && g.ID != chosen.ID {
+	wholeID, _, _ := strings.Cut(chosen.ID, "/")
+	if errors.Is(err, store.ErrNoCase) || err == nil && g.ID != wholeID {
 		return nil, fmt.Errorf("generation %d of case %q, which it read, is no longer stored", chosen.Generation, label)
+	} else if err != nil || c.team == "" {
+		return g, err
+	}
+	seen, err := c.admit(g)
+	if isAbsent(err) || err == nil && seen.ID != chosen.ID {
+		return nil, errors.New("the ownership mapping has changed since")
 	}
 	return g, err
 }

@@ -12,7 +12,7 @@ import (
 const summaryGroups = 3
 
 var searchLogs = define(Tool{
-	Name: "search_logs", Title: "Search logs", Set: Investigate,
+	Name: "search_logs", Title: "Search logs", Set: Investigate, OpenToTeams: true,
 	Description: "Returns a page of the matching entries, with matches marked «so», and a summary of all of them. " +
 		"Modes: phrase (a substring), terms (every word), any (one of the words), regex (RE2), fuzzy (every word, one typo each). " +
 		"Do not use the rows to judge frequency; use the total or count_by.",

@@ -15,7 +15,7 @@ import (
 const unowned = "(unowned)"
 
 var teamOwnership = define(Tool{
-	Name: "team_ownership", Title: "Entries by owning team", Set: Investigate,
+	Name: "team_ownership", Title: "Entries by owning team", Set: Investigate, OpenToTeams: true,
 	Description: "Counts the matching entries for each team of the user's ownership file, and lists what nobody owns. " +
 		"Do not use to assign blame: it maps names, not causes.",
 }, runTeamOwnership)

@@ -50,6 +50,9 @@ type Tool struct {
 	UsesModel bool
 	// Volatile is set for a tool whose answer is about the present, and so cannot be replayed.
 	Volatile bool
+	// OpenToTeams is set for a tool that stores nothing, and reaches cases only by call.open and
+	// call.labels and records only by getRecord. Any other tool is refused to a team.
+	OpenToTeams bool
 	// Schema describes the arguments.
 	Schema func() *jsonschema.Schema
 
@@ -168,14 +171,16 @@ func (c *call) perform(ctx context.Context, arguments json.RawMessage) (body *vi
 		}
 		err = c.ConcealError(err)
 	}()
-	if err := c.refuseTeam(c.tool.Name); err != nil {
+	if err := c.enter(ctx); err != nil {
 		return nil, err
 	}
 	if err := c.pseudonyms.Sync(); err != nil {
 		return nil, err
 	}
-	c.learn = func(g *store.Generation) error { return c.learnNames(ctx, g) }
 	if c.args, err = checkArguments(c.tool, arguments); err != nil {
+		return nil, err
+	}
+	if err := c.refusePaths(); err != nil {
 		return nil, err
 	}
 	result, err := c.runWhenIngested(ctx)

@@ -11,7 +11,7 @@ import (
 )
 
 var trend = define(Tool{
-	Name: "trend", Title: "Entries over time", Set: Investigate,
+	Name: "trend", Title: "Entries over time", Set: Investigate, OpenToTeams: true,
 	Description: "Counts the matching entries in UTC buckets, empty ones too, with the change on the bucket before; past the limit, " +
 		"the latest. With from_ts it also compares the equally long period before. Do not use a partial bucket as a rise or fall.",
 }, runTrend)

@@ -15,7 +15,7 @@ import (
 const shownFindings = 30
 
 var verifyAnswer = define(Tool{
-	Name: "verify_answer", Title: "Verify an answer", Set: Investigate, Volatile: true,
+	Name: "verify_answer", Title: "Verify an answer", Set: Investigate, Volatile: true, OpenToTeams: true,
 	Description: "Checks that each [E-n] in an answer exists and each number stands in the result cited beside it, " +
 		"and says what to mend. At most 64 KiB. Do not use for judging whether a conclusion is right.",
 }, runVerifyAnswer)
@@ -57,7 +57,7 @@ func (t *Toolbox) citedRecord(cited string) (*answer.Record, error) {
 	if err != nil {
 		return nil, nil //nolint:nilerr // No record has so long an id.
 	}
-	record, err := t.ledger.Get(id)
+	record, err := t.getRecord(id)
 	if errors.Is(err, ledger.ErrNoRecord) {
 		return nil, nil
 	} else if err != nil {

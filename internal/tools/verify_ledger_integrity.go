@@ -10,7 +10,7 @@ import (
 )
 
 var verifyLedgerIntegrity = define(Tool{
-	Name: "verify_ledger_integrity", Title: "Check the ledger", Set: Investigate, Volatile: true,
+	Name: "verify_ledger_integrity", Title: "Check the ledger", Set: Investigate, Volatile: true, OpenToTeams: true,
 	Description: "Checks the evidence ledger's hashes and signatures; names edited, removed or rolled-back records (first 50). " +
 		"Do not use for an answer's numbers.",
 }, runVerifyLedgerIntegrity)

@@ -25,14 +25,16 @@ func (e *Engine) candidates(f query.Filter) blockList {
 		mayHoldText := e.generation.Candidates(segment, need)
 		var blocks []store.Block
 		for i, block := range segment.Blocks {
-			if mayHoldText.Has(i) && mayMatch(block, f) {
+			if block.IsEmpty() {
+				continue
+			}
+			if e.log.Blocks++; mayHoldText.Has(i) && mayMatch(block, f) {
 				blocks = append(blocks, block)
 			}
 		}
 		if len(blocks) > 0 {
 			found = append(found, segmentBlocks{segment, blocks})
 		}
-		e.log.Blocks += len(segment.Blocks)
 		e.log.BlocksRead += len(blocks)
 	}
 	return found

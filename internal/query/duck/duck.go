@@ -30,13 +30,14 @@ var database = sync.OnceValues(func() (*sql.DB, error) {
 
 // An Engine implements query.Engine for one generation.
 type Engine struct {
-	generation *store.Generation
-	log        *query.Log
+	generation  *store.Generation
+	restriction query.Restriction
+	log         *query.Log
 }
 
-// New returns an engine that notes what it does in log.
-func New(generation *store.Generation, log *query.Log) *Engine {
-	return &Engine{generation: generation, log: log}
+// New returns an engine that sees only what the restriction admits, and notes what it does in log.
+func New(generation *store.Generation, restriction query.Restriction, log *query.Log) *Engine {
+	return &Engine{generation: generation, restriction: restriction, log: log}
 }
 
 // run logs and runs a statement, and calls read for each row.

@@ -12,10 +12,14 @@ import (
 	"kerf/internal/store"
 )
 
-// from writes the FROM and WHERE clauses for the entries in blocks that match f.
+// from writes the FROM and WHERE clauses for the entries in blocks that match f. No statement
+// reads entries in another way, so none can leave out the restriction.
 // Call it after every other part of the statement that could name a template.
 func (e *Engine) from(s *statement, f query.Filter, blocks blockList) string {
 	conditions := e.conditions(s, f)
+	if !e.restriction.Everything {
+		conditions = slices.Insert(conditions, 0, admitted(s, e.restriction))
+	}
 	if blocks.worthNaming(len(f.Terms) > 0) {
 		numbers := list(blocks.numbers(), ", ", func(n int32) string { return strconv.Itoa(int(n)) })
 		conditions = slices.Insert(conditions, 0, "block IN ("+numbers+")")
@@ -44,7 +48,7 @@ func (e *Engine) segments(s *statement, blocks blockList) string {
 }
 
 func (e *Engine) templateJoins(s *statement) string {
-	shapes := readParquet(s.text(globEscapes.Replace(filepath.Join(e.generation.Dir, store.ShapeTable))))
+	shapes := readParquet(s.text(globEscapes.Replace(e.generation.TablePath(store.ShapeTable))))
 	sql := "\nLEFT JOIN " + shapes + " AS shapes ON shapes.shape = entries.shape"
 	if e.generation.CrowdedShapes {
 		sql += fmt.Sprintf("\nLEFT JOIN %s AS families ON families.shape = (entries.shape >> %d) << %[2]d", shapes, entry.FamilyShift)

@@ -234,7 +234,7 @@ func TestSkippingNeverChangesAResult(t *testing.T) {
 	for range trials {
 		q := d.search()
 		var log, bareLog query.Log
-		var engine, bareEngine query.Engine = duck.New(filtered, &log), duck.New(bare, &bareLog)
+		var engine, bareEngine query.Engine = duck.New(filtered, query.Unrestricted, &log), duck.New(bare, query.Unrestricted, &bareLog)
 		got, unskipped := must(engine.Search(t.Context(), q)), must(bareEngine.Search(t.Context(), q))
 		if !reflect.DeepEqual(got, unskipped) {
 			t.Errorf("%#v\nfinds %d with filters: %q\nand %d without: %q",

@@ -1,0 +1,112 @@
+// Package restrict makes a team's view of a generation: the entries that the ownership mapping gives
+// the team, with totals, files, gaps and templates worked out from those alone.
+package restrict
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"golang.org/x/sync/singleflight"
+
+	"kerf/internal/entry"
+	"kerf/internal/ownership"
+	"kerf/internal/query"
+	"kerf/internal/store"
+)
+
+// viewVersion is part of a view's name, so that one made by other rules is made again.
+const viewVersion = 1
+
+// ErrNothing is the error for a generation in which the team has no entry.
+var ErrNothing = errors.New("the team has no entry in it")
+
+// A View is a generation, and the restriction with which an engine for it must be made.
+type View struct {
+	*store.Generation
+	Restriction query.Restriction
+}
+
+// An Owner is a team of a mapping, as the mapping spells it.
+type Owner struct {
+	Mapping *ownership.Mapping
+	Team    string
+}
+
+func (o Owner) owns(origin query.Origin) bool {
+	return o.Mapping.TeamOf(origin.Component, origin.Service, origin.File) == o.Team
+}
+
+func originOf(e *entry.Entry) query.Origin {
+	return query.Origin{Service: e.Service, Component: e.Component, File: e.File}
+}
+
+// making has the callers who want one view wait for one pass.
+var making singleflight.Group
+
+// View returns the team's view of g. The first call reads all of g, and that work goes on
+// if ctx ends, so that a caller with little patience gets the view by asking again.
+func (o Owner) View(ctx context.Context, cases *store.Store, g *store.Generation) (View, error) {
+	key := sha256.Sum256(fmt.Appendf(nil, "%d %q %q %q", viewVersion, g.ID, o.Team, o.Mapping.Fingerprint()))
+	name := fmt.Sprintf("team-%x", key[:16])
+	if view, err := open(g, name); err == nil || errors.Is(err, ErrNothing) {
+		return view, err
+	}
+	select {
+	case <-ctx.Done():
+		return View{}, ctx.Err()
+	case made := <-making.DoChan(g.Dir+name, func() (any, error) { return nil, o.make(context.WithoutCancel(ctx), cases, g, name) }):
+		if made.Err != nil {
+			return View{}, made.Err
+		}
+	}
+	return open(g, name)
+}
+
+func open(g *store.Generation, name string) (view View, err error) {
+	var restriction query.Restriction
+	if err := json.Unmarshal(g.Cached(name+".json"), &restriction); err != nil {
+		return View{}, fmt.Errorf("the team's view of case %q was just removed; call again", g.Label)
+	}
+	if restriction.AdmitsNone() {
+		return View{}, ErrNothing
+	}
+	part, err := g.Subset(name, func(e *entry.Entry) bool { return restriction.Admits(originOf(e)) })
+	return View{part, restriction}, err
+}
+
+func (o Owner) make(ctx context.Context, cases *store.Store, g *store.Generation, name string) (err error) {
+	defer guard(&err)
+	found, err := o.survey(ctx, g)
+	if err != nil {
+		return err
+	}
+	restriction := query.RestrictTo(found.origins)
+	if !restriction.AdmitsNone() {
+		if err := publish(cases, g, name, o.contents(g, found)); err != nil {
+			return err
+		}
+	}
+	text, _ := json.Marshal(restriction) // It holds only strings.
+	return g.Cache(name+".json", text)
+}
+
+func publish(cases *store.Store, g *store.Generation, name string, contents store.Contents) error {
+	draft, err := cases.NewDraft()
+	if err != nil {
+		return err
+	}
+	if _, err = draft.Finish(contents); err == nil {
+		err = draft.PublishSubset(g, name)
+	}
+	return errors.Join(err, draft.Close())
+}
+
+// guard turns a panic into an error, so that one damaged case cannot end a server.
+func guard(err *error) {
+	if cause := recover(); cause != nil {
+		*err = fmt.Errorf("a bug in Kerf stopped the making of a team's view: %v", cause)
+	}
+}

@@ -1,0 +1,161 @@
+package restrict
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"runtime"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"kerf/internal/entry"
+	"kerf/internal/mine"
+	"kerf/internal/query"
+	"kerf/internal/store"
+)
+
+// maxReaders leaves a large server some cores for other calls.
+const maxReaders = 8
+
+// A survey is what one pass over a generation finds of a team's entries.
+type survey struct {
+	// all are the generation's files, and catalog its templates.
+	all     []store.File
+	catalog *store.Catalog
+	miner   *mine.Miner
+
+	mutex sync.Mutex
+	// origins has every origin, and whether it is the team's.
+	origins map[query.Origin]bool
+	files   map[string]*share
+	blocks  map[int32]store.Block
+}
+
+// A share counts the team's entries of one file.
+type share struct {
+	store.File
+	lastLine int64
+}
+
+func (o Owner) survey(ctx context.Context, g *store.Generation) (s *survey, err error) {
+	s = &survey{miner: mine.New(), origins: map[query.Origin]bool{}, files: map[string]*share{}, blocks: map[int32]store.Block{}}
+	if s.all, err = g.Files(); err != nil {
+		return nil, err
+	}
+	if s.catalog, err = g.Catalog(); err != nil {
+		return nil, err
+	}
+	count := min(runtime.GOMAXPROCS(0), maxReaders)
+	idle := make(chan *reader, count)
+	for range count {
+		idle <- &reader{survey: s, owner: o, batch: s.miner.NewBatch(), owned: map[query.Origin]bool{}}
+	}
+	group, ctx := errgroup.WithContext(ctx)
+	for _, segment := range g.Segments {
+		for _, block := range segment.Blocks {
+			r := <-idle
+			group.Go(func() (err error) {
+				defer func() { idle <- r }()
+				defer guard(&err)
+				return r.read(ctx, g, block)
+			})
+		}
+	}
+	err = group.Wait()
+	for range count {
+		maps.Copy(s.origins, (<-idle).owned)
+	}
+	return s, err
+}
+
+// A reader surveys one block at a time.
+type reader struct {
+	*survey
+	owner Owner
+	batch *mine.Batch
+	owned map[query.Origin]bool
+	// text holds what the batch's records point to.
+	text []byte
+}
+
+func (r *reader) read(ctx context.Context, g *store.Generation, whole store.Block) error {
+	block, stale := store.Block{Number: whole.Number, FirstLine: whole.FirstLine}, false
+	var period entry.Period
+	var shares []share
+	err := g.ScanBlock(ctx, whole.Number, func(e *entry.Entry) bool {
+		if !r.owns(originOf(e)) {
+			block.Shared = true
+			return true
+		}
+		if len(shares) == 0 || shares[len(shares)-1].Name != e.File {
+			file, _ := store.FindFile(r.all, e.File)
+			shares = append(shares, share{File: store.File{
+				File: entry.File{Name: e.File, IsLog: file.IsLog, Format: file.Format}, FirstBlock: whole.Number, LastBlock: whole.Number,
+			}})
+		}
+		file := &shares[len(shares)-1]
+		file.count(e)
+		block.Levels |= 1 << e.Level
+		period.Include(e.Time)
+		// Rows hold shapes, so the view's templates fit only if mining still gives those shapes.
+		stale = file.IsLog && r.catalog.Shapes.TemplateOf(r.mine(e)) != e.TemplateID
+		return !stale
+	})
+	r.batch.Flush()
+	r.text = r.text[:0]
+	if stale {
+		return fmt.Errorf("case %q was read by a Kerf that finds other templates; ingest its logs again", g.Label)
+	}
+	block.Shared, block.Earliest, block.Latest = block.Shared && !block.IsEmpty(), int64(period.First), int64(period.Last)
+	r.add(block, shares)
+	return err
+}
+
+func (r *reader) owns(origin query.Origin) bool {
+	owned, known := r.owned[origin]
+	if !known {
+		owned = r.owner.owns(origin)
+		r.owned[origin] = owned
+	}
+	return owned
+}
+
+func (r *reader) mine(e *entry.Entry) entry.Shape {
+	return r.batch.Add(e.File, &entry.Record{
+		Line: e.Line, Lines: e.Lines, Time: e.Time, Level: e.Level,
+		Component: r.hold(e.Component), Node: r.hold(e.Node), Service: r.hold(e.Service), Body: r.hold(e.Body), Message: r.hold(e.Message),
+	})
+}
+
+func (r *reader) hold(text string) []byte {
+	r.text = append(r.text, text...)
+	return r.text[len(r.text)-len(text):]
+}
+
+func (f *share) count(e *entry.Entry) {
+	f.Bytes, f.Lines, f.lastLine = f.Bytes+int64(len(e.Text)+1), f.Lines+int64(e.Lines), e.Line+int64(e.Lines)-1
+	f.Entries++
+	f.Levels[e.Level]++
+	if e.Time != entry.NoTime {
+		f.Timed++
+		f.Include(e.Time)
+	}
+}
+
+func (s *survey) add(block store.Block, shares []share) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.blocks[block.Number] = block
+	for _, more := range shares {
+		f := s.files[more.Name]
+		if f == nil {
+			s.files[more.Name] = &more
+			continue
+		}
+		f.Bytes, f.Lines, f.Entries, f.Timed = f.Bytes+more.Bytes, f.Lines+more.Lines, f.Entries+more.Entries, f.Timed+more.Timed
+		f.Levels.Merge(more.Levels)
+		f.Merge(more.Period)
+		f.FirstBlock, f.LastBlock, f.lastLine = min(f.FirstBlock, block.Number), max(f.LastBlock, block.Number), max(f.lastLine, more.lastLine)
+	}
+}
