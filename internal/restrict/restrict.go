@@ -79,29 +79,26 @@ func open(g *store.Generation, name string) (view View, err error) {
 
 func (o Owner) make(ctx context.Context, cases *store.Store, g *store.Generation, name string) (err error) {
 	defer guard(&err)
-	found, err := o.survey(ctx, g)
+	draft, err := cases.NewDraft()
+	if err != nil {
+		return err
+	}
+	defer draft.Close()
+	found, err := o.survey(ctx, g, draft)
 	if err != nil {
 		return err
 	}
 	restriction := query.RestrictTo(found.origins)
 	if !restriction.AdmitsNone() {
-		if err := publish(cases, g, name, o.contents(g, found)); err != nil {
+		if _, err := draft.Finish(o.contents(g, found)); err != nil {
+			return err
+		}
+		if err := draft.PublishSubset(g, name); err != nil {
 			return err
 		}
 	}
 	text, _ := json.Marshal(restriction) // It holds only strings.
 	return g.Cache(name+".json", text)
-}
-
-func publish(cases *store.Store, g *store.Generation, name string, contents store.Contents) error {
-	draft, err := cases.NewDraft()
-	if err != nil {
-		return err
-	}
-	if _, err = draft.Finish(contents); err == nil {
-		err = draft.PublishSubset(g, name)
-	}
-	return errors.Join(err, draft.Close())
 }
 
 // guard turns a panic into an error, so that one damaged case cannot end a server.

@@ -38,7 +38,7 @@ type share struct {
 	lastLine int64
 }
 
-func (o Owner) survey(ctx context.Context, g *store.Generation) (s *survey, err error) {
+func (o Owner) survey(ctx context.Context, g *store.Generation, draft *store.Draft) (s *survey, err error) {
 	s = &survey{miner: mine.New(), origins: map[query.Origin]bool{}, files: map[string]*share{}, blocks: map[int32]store.Block{}}
 	if s.all, err = g.Files(); err != nil {
 		return nil, err
@@ -53,14 +53,12 @@ func (o Owner) survey(ctx context.Context, g *store.Generation) (s *survey, err 
 	}
 	group, ctx := errgroup.WithContext(ctx)
 	for _, segment := range g.Segments {
-		for _, block := range segment.Blocks {
-			r := <-idle
-			group.Go(func() (err error) {
-				defer func() { idle <- r }()
-				defer guard(&err)
-				return r.read(ctx, g, block)
-			})
-		}
+		r := <-idle
+		group.Go(func() (err error) {
+			defer func() { idle <- r }()
+			defer guard(&err)
+			return r.readSegment(ctx, g, segment, draft)
+		})
 	}
 	err = group.Wait()
 	for range count {
@@ -69,23 +67,32 @@ func (o Owner) survey(ctx context.Context, g *store.Generation) (s *survey, err 
 	return s, err
 }
 
-// A reader surveys one block at a time.
+// A reader surveys one segment at a time.
 type reader struct {
 	*survey
-	owner Owner
-	batch *mine.Batch
-	owned map[query.Origin]bool
+	owner  Owner
+	batch  *mine.Batch
+	filter store.SubsetFilter
+	owned  map[query.Origin]bool
 	// text holds what the batch's records point to.
 	text []byte
 }
 
-func (r *reader) read(ctx context.Context, g *store.Generation, whole store.Block) error {
+func (r *reader) readSegment(ctx context.Context, g *store.Generation, whole store.Segment, draft *store.Draft) error {
+	for _, block := range whole.Blocks {
+		if err := r.readBlock(ctx, g, block); err != nil {
+			return err
+		}
+	}
+	return r.filter.EndSegment(draft, whole)
+}
+
+func (r *reader) readBlock(ctx context.Context, g *store.Generation, whole store.Block) error {
 	block, stale := store.Block{Number: whole.Number, FirstLine: whole.FirstLine}, false
 	var period entry.Period
 	var shares []share
 	err := g.ScanBlock(ctx, whole.Number, func(e *entry.Entry) bool {
 		if !r.owns(originOf(e)) {
-			block.Shared = true
 			return true
 		}
 		if len(shares) == 0 || shares[len(shares)-1].Name != e.File {
@@ -96,6 +103,7 @@ func (r *reader) read(ctx context.Context, g *store.Generation, whole store.Bloc
 		}
 		file := &shares[len(shares)-1]
 		file.count(e)
+		r.filter.Add(e)
 		block.Levels |= 1 << e.Level
 		period.Include(e.Time)
 		// Rows hold shapes, so the view's templates fit only if mining still gives those shapes.
@@ -103,11 +111,12 @@ func (r *reader) read(ctx context.Context, g *store.Generation, whole store.Bloc
 		return !stale
 	})
 	r.batch.Flush()
+	r.filter.EndBlock()
 	r.text = r.text[:0]
 	if stale {
 		return fmt.Errorf("case %q was read by a Kerf that finds other templates; ingest its logs again", g.Label)
 	}
-	block.Shared, block.Earliest, block.Latest = block.Shared && !block.IsEmpty(), int64(period.First), int64(period.Last)
+	block.Earliest, block.Latest = int64(period.First), int64(period.Last)
 	r.add(block, shares)
 	return err
 }

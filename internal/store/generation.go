@@ -65,12 +65,12 @@ func (g *Generation) unreadable(file string, err error) error {
 
 // Candidates returns the blocks of a segment that may meet need. Without a filter, that is all.
 func (g *Generation) Candidates(s Segment, need gram.Need) gram.BlockSet {
-	filter, err := os.Open(filepath.Join(g.Dir, s.Name+filterExtension))
+	filter, err := os.Open(g.TablePath(s.Name + filterExtension))
 	if err != nil {
-		return s.amend(gram.EveryBlock)
+		return gram.EveryBlock &^ s.emptyBlocks()
 	}
 	defer filter.Close()
-	return s.amend(gram.Search(filter, len(s.Blocks), need))
+	return gram.Search(filter, len(s.Blocks), need) &^ s.emptyBlocks()
 }
 
 // A Catalog names the template of each stored shape.

@@ -66,8 +66,6 @@ type Block struct {
 	// Earliest and Latest are entry.Time values, kept as numbers because they parse faster.
 	Earliest int64 `json:"earliest,omitempty"`
 	Latest   int64 `json:"latest,omitempty"`
-	// Shared is set in a subset for a block that holds both its entries and others.
-	Shared bool `json:"shared,omitempty"`
 }
 
 // IsEmpty is true only in a subset, for a block with none of its entries.

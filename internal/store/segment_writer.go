@@ -179,9 +179,12 @@ func (w *SegmentWriter) endSegment() error {
 	if err := w.parquet.Close(); err != nil {
 		return err
 	}
-	segment := w.segments[len(w.segments)-1]
+	return w.draft.writeFilter(w.segments[len(w.segments)-1], &w.filter)
+}
+
+func (d *Draft) writeFilter(segment Segment, filter *gram.Builder) error {
 	if len(segment.Blocks) < 2 {
 		return nil // A filter could be larger than a lone block, and would save next to nothing.
 	}
-	return w.draft.writeFile(segment.Name+filterExtension, w.filter.Write)
+	return d.writeFile(segment.Name+filterExtension, filter.Write)
 }

@@ -5,13 +5,14 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"kerf/internal/entry"
 	"kerf/internal/store/gram"
 )
 
 // A subset makes a Generation hold only some entries of another. The two share their segments;
-// the subset's manifest and tables are its own, and lie in the other's cache.
+// the subset's manifest, tables and filters are its own, and lie in the other's cache.
 type subset struct {
 	whole *Generation
 	name  string
@@ -41,7 +42,7 @@ func (d *Draft) PublishSubset(whole *Generation, name string) error {
 	return nil // Another process has stored the same.
 }
 
-// TablePath is where one of the generation's tables is.
+// TablePath is where one of the generation's tables or filters is.
 func (g *Generation) TablePath(name string) string {
 	if g.subset != nil {
 		return filepath.Join(g.Dir, cacheFolder, g.subset.name, name)
@@ -51,14 +52,46 @@ func (g *Generation) TablePath(name string) string {
 
 func (s *subset) skips(e *entry.Entry) bool { return s != nil && !s.keep(e) }
 
-// amend overrules the filter for shared blocks: which of them are read would tell what other entries say.
-func (s Segment) amend(candidates gram.BlockSet) gram.BlockSet {
+func (s Segment) emptyBlocks() (empty gram.BlockSet) {
 	for i, block := range s.Blocks {
-		if block.Shared {
-			candidates |= 1 << i
-		} else if block.IsEmpty() {
-			candidates &^= 1 << i
+		if block.IsEmpty() {
+			empty |= 1 << i
 		}
 	}
-	return candidates
+	return empty
+}
+
+// A SubsetFilter is a segment's filter for only the entries of a subset. With the
+// segment's own, which blocks are read would tell what the other entries say.
+type SubsetFilter struct {
+	builder gram.Builder
+	text    []byte
+}
+
+// Add adds an entry to the current block.
+func (f *SubsetFilter) Add(e *entry.Entry) {
+	f.add(e.Text)
+	if !strings.HasSuffix(e.Text, e.Body) {
+		f.add(e.Body)
+	}
+	if !strings.Contains(e.Body, e.Message) {
+		f.add(e.Message)
+	}
+}
+
+func (f *SubsetFilter) add(text string) {
+	f.text = append(f.text[:0], text...)
+	f.builder.Add(f.text)
+}
+
+// EndBlock must follow each block of the segment, even one with no entry of the subset.
+func (f *SubsetFilter) EndBlock() {
+	f.builder.Add(nil)
+	f.builder.EndBlock()
+}
+
+// EndSegment writes the filter into the subset's draft, and starts the next.
+func (f *SubsetFilter) EndSegment(d *Draft, s Segment) error {
+	defer f.builder.Reset()
+	return d.writeFilter(s, &f.builder)
 }

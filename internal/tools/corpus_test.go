@@ -75,6 +75,29 @@ type corpus struct {
 	exported map[string][]entry.Entry
 }
 
+func (c corpus) export(label string) (entries []entry.Entry) {
+	var lines bytes.Buffer
+	must(c.box.Export(c.Context(), label, &lines))
+	for line := range bytes.Lines(lines.Bytes()) {
+		entries = append(entries, decoded[entry.Entry](line))
+	}
+	return entries
+}
+
+// seenBy is the corpus of one team. Only its templates are not those of the whole.
+func (c corpus) seenBy(team string) corpus {
+	own := corpus{c.as(team), map[string][]entry.Entry{}}
+	for label, all := range c.exported {
+		own.exported[label] = own.export(label)
+		if !slices.EqualFunc(own.exported[label], where(all, func(e entry.Entry) bool { return teamOf(e) == team }), func(a, b entry.Entry) bool {
+			return a.File == b.File && a.Line == b.Line && a.Text == b.Text
+		}) {
+			c.Fatalf("the export of %s is not its share of %s", team, label)
+		}
+	}
+	return own
+}
+
 func newCorpus(t *testing.T) corpus {
 	c := corpus{newBench(t), map[string][]entry.Entry{}}
 	c.box.settings.Dir = t.TempDir()
@@ -83,11 +106,7 @@ func newCorpus(t *testing.T) corpus {
 	}
 	for seed, label := range []string{"one", "two"} {
 		c.ingest(label, inventLogs(uint64(seed)))
-		var lines bytes.Buffer
-		must(c.box.Export(t.Context(), label, &lines))
-		for line := range bytes.Lines(lines.Bytes()) {
-			c.exported[label] = append(c.exported[label], decoded[entry.Entry](line))
-		}
+		c.exported[label] = c.export(label)
 	}
 	return c
 }
@@ -110,11 +129,12 @@ type trial struct {
 	keeps func(entry.Entry) bool
 }
 
-// forAnyFilter runs check on random filters. rapid prints the seed of one that fails.
+// forAnyFilter runs check on random filters, now and then as a team. rapid prints the seed of one that fails.
 func forAnyFilter(t *testing.T, check func(trial)) {
 	t.Parallel()
 	c := newCorpus(t)
-	rapid.Check(t, func(t *rapid.T) { check(c.draw(t)) })
+	askers := []corpus{c, c, c.seenBy("Cutting")}
+	rapid.Check(t, func(t *rapid.T) { check(askers[rapid.IntRange(0, len(askers)-1).Draw(t, "asker")].draw(t)) })
 }
 
 func (c corpus) draw(t *rapid.T) trial {

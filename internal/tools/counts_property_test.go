@@ -76,7 +76,7 @@ func TestOverviewEqualsAPlainLoop(t *testing.T) {
 func TestTeamOwnershipEqualsAPlainLoop(t *testing.T) {
 	forAnyFilter(t, func(tr trial) {
 		got, want := ask[teamResult](tr, "team_ownership", tr.matches, arguments{}), groupedBy(tr.matches, teamOf)
-		tr.equal("teams", len(got.Teams), 3)
+		tr.equal("teams", len(got.Teams), map[string]int{"": 3, "cutting": 1}[tr.corpus.box.Team()])
 		for _, team := range got.Teams {
 			levels, _ := measured(want[team.Name])
 			tr.equal(team.Name, team.Levels, levels)

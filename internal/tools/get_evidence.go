@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"kerf/internal/ledger"
-	"kerf/internal/query"
 	"kerf/internal/view"
 )
 
@@ -119,7 +118,7 @@ func (t *Toolbox) concealRecord(e *Evidence) error {
 	}
 	for _, p := range e.Generations {
 		if g, err := t.store.Open(p.Label, p.Generation); err == nil {
-			if err := t.learnNames(context.Background(), g, query.Unrestricted); err != nil {
+			if err := t.learnNames(context.Background(), g); err != nil {
 				return err
 			}
 		}

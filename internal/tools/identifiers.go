@@ -89,7 +89,11 @@ func (t *Toolbox) Identify(pseudonym string) (string, error) {
 }
 
 // learnNames makes known, once, the identifiers of a generation that have no form to be found by.
-func (t *Toolbox) learnNames(ctx context.Context, g *store.Generation, restriction query.Restriction) error {
+func (t *Toolbox) learnNames(ctx context.Context, g *store.Generation) error {
+	return t.learnNamesWithin(ctx, g, query.Unrestricted)
+}
+
+func (t *Toolbox) learnNamesWithin(ctx context.Context, g *store.Generation, restriction query.Restriction) error {
 	if t.pseudonyms == nil {
 		return nil
 	}

@@ -62,7 +62,9 @@ func runGetDefect(ctx context.Context, c *call, args getDefectArgs) (*knownRecor
 	for _, other := range citing {
 		r.CitedBy = append(r.CitedBy, other.Document().Key)
 	}
-	r.Marks, err = p.Marks(ctx, d.Key)
+	if c.team == "" { // A mark speaks of a finding in somebody's logs.
+		r.Marks, err = p.Marks(ctx, d.Key)
+	}
 	return r, err
 }
 

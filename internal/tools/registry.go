@@ -14,11 +14,16 @@ func All() []Tool {
 	}, evidenceTools, answerTools, findingTools, inventoryTools, knowledgeTools, metricTools, liveLogTools, topologyTools)
 }
 
+// unlisted tools are for Kerf's own faces.
+func unlisted() []Tool {
+	return []Tool{caseDigest, caseReport, detectFile, listIncidents, getIncident}
+}
+
 // Named returns the tool of that name.
 func Named(name string) (Tool, error) {
-	for _, unlisted := range []Tool{caseDigest, caseReport, detectFile, listIncidents, getIncident} {
-		if name == unlisted.Name {
-			return unlisted, nil
+	for _, tool := range unlisted() {
+		if name == tool.Name {
+			return tool, nil
 		}
 	}
 	all := All()

@@ -17,9 +17,10 @@ import (
 var ErrNotForTeams = errors.New("not open to a team's token")
 
 // ForTeam returns a toolbox that sees only what the ownership mapping gives a team, and for "" t itself.
+// A team's toolbox stays that team's.
 // It shares t's store, ledger and running ingests, costs nothing to make, and needs no Close.
 func (t *Toolbox) ForTeam(team string) *Toolbox {
-	if team == "" {
+	if team == "" || t.team != "" {
 		return t
 	}
 	restricted := *t

@@ -14,17 +14,17 @@ import (
 // viewOf returns what the toolbox may see of a generation. The error is restrict.ErrNothing if that is nothing.
 func (t *Toolbox) viewOf(ctx context.Context, owner restrict.Owner, g *store.Generation) (restrict.View, error) {
 	if t.team == "" {
-		return restrict.View{Generation: g, Restriction: query.Unrestricted}, t.learnNames(ctx, g, query.Unrestricted)
+		return restrict.View{Generation: g, Restriction: query.Unrestricted}, t.learnNames(ctx, g)
 	}
 	seen, err := owner.View(ctx, t.store, g)
 	if err != nil {
 		return seen, err
 	}
 	// A team's lines may name a host that only others' files show to be one.
-	if err := t.learnNames(ctx, g, query.Unrestricted); err != nil {
+	if err := t.learnNames(ctx, g); err != nil {
 		return seen, err
 	}
-	return seen, t.learnNames(ctx, seen.Generation, seen.Restriction)
+	return seen, t.learnNamesWithin(ctx, seen.Generation, seen.Restriction)
 }
 
 // openStored gives a team the same error for a case in which it has nothing as for one that is not stored.
