@@ -75,7 +75,8 @@ var mayImport = map[string]string{
 	"eval":            "agent answer config llm tools",
 	"tools":           "incident live/logread casereport findings inventory llm llm/backend instruct semantic analyze answer config digest ingest ledger ownership pack parse query query/duck redact restrict source store trace version anomaly anomaly/series live live/fleet live/topology",
 	"mcpserver":       "source tools version",
-	"cli":             "token watch agent clients config eval llm mcpserver pack pack/edit pack/curated pack/exchange pack/intake pack/jira source tools version",
+	"web":             "config ledger llm llm/backend mcpserver pack source store token tools version wire",
+	"cli":             "token watch agent clients config eval llm mcpserver pack pack/edit pack/curated pack/exchange pack/intake pack/jira source tools version web web/console wire",
 	"live/fleet":      "live/follow live/logread live/logwatch live/loki live/victoria anomaly config live live/prometheus live/kube live/topology",
 	"live/prometheus": "anomaly config live wire",
 }
@@ -90,11 +91,11 @@ var confined = map[string]string{
 	"github.com/modelcontextprotocol": "mcpserver cli",
 	"k8s.io":                          "live/kube",
 	"github.com/spf13":                "cli",
-	"github.com/prometheus":           "live/prometheus",
+	"github.com/prometheus":           "live/prometheus web",
 	"github.com/openai":               "llm/openai",
 	"github.com/anthropics":           "llm/anthropic",
 	// Every connection is made by wire. Only llm/backend, which masks secrets, makes a back end.
-	"net/http":            "wire watch logsql live/loki testbed llm llm/ollama llm/openai llm/anthropic pack/jira live/kube live/prometheus",
+	"net/http":            "web mcpserver wire watch logsql live/loki testbed llm llm/ollama llm/openai llm/anthropic pack/jira live/kube live/prometheus",
 	"github.com/emersion": "pack/mail",
 }
 

@@ -25,13 +25,7 @@ func (a *app) mcpCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if len(folders) == 0 {
-				folders = a.settings.Roots
-			}
-			if len(folders) == 0 {
-				folders = source.DefaultRoots()
-			}
-			roots, err := source.OpenRoots(folders)
+			roots, err := a.localRoots(folders)
 			if err != nil {
 				return err
 			}
@@ -47,8 +41,23 @@ func (a *app) mcpCommand() *cobra.Command {
 		},
 	}
 	cmd.Flags().StringArrayVar(&folders, "root", nil, "A folder that clients may read; repeat for more (default: the working, temp and system log folders)")
-	cmd.Flags().StringSliceVar(&setNames, "tools", nil, fmt.Sprintf("The sets to list, of %v; core always is, knowledge only with a pack, and live only with a source (default: all)", tools.Sets))
+	toolsFlag(cmd, &setNames)
 	return a.liveFlags(cmd)
+}
+
+// localRoots opens the folders that a client on this machine may read.
+func (a *app) localRoots(folders []string) (*source.Roots, error) {
+	if len(folders) == 0 {
+		folders = a.settings.Roots
+	}
+	if len(folders) == 0 {
+		folders = source.DefaultRoots()
+	}
+	return source.OpenRoots(folders)
+}
+
+func toolsFlag(cmd *cobra.Command, setNames *[]string) {
+	cmd.Flags().StringSliceVar(setNames, "tools", nil, fmt.Sprintf("The sets to list, of %v; core always is, knowledge only with a pack, and live only with a source (default: all)", tools.Sets))
 }
 
 func chooseSets(names []string, hasPack, hasSources bool) ([]tools.Set, error) {

@@ -25,6 +25,8 @@ const instructions = "Kerf turns logs too large to read into a short, exact acco
 type Options struct {
 	Roots *source.Roots
 	Sets  []tools.Set
+	// Called, if set, is told how each tool call ended.
+	Called func(tool string, err error)
 }
 
 // New returns a server with the tools of the chosen sets, and the prompts and resources that go with them.
@@ -35,7 +37,7 @@ func New(toolbox *tools.Toolbox, options Options) *mcp.Server {
 	)
 	for _, tool := range tools.All() {
 		if slices.Contains(options.Sets, tool.Set) && toolbox.Offers(tool) {
-			server.AddTool(declare(tool), handler(toolbox, options.Roots))
+			server.AddTool(declare(tool), handler(toolbox, options))
 		}
 	}
 	if slices.Contains(options.Sets, tools.Investigate) {
@@ -56,10 +58,13 @@ func declare(tool tools.Tool) *mcp.Tool {
 }
 
 // handler leaves the arguments to the registry, which checks them the same way for every face.
-func handler(toolbox *tools.Toolbox, roots *source.Roots) mcp.ToolHandler {
+func handler(toolbox *tools.Toolbox, options Options) mcp.ToolHandler {
 	return func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-		caller := tools.Caller{Face: tools.MCP, Roots: roots, Progress: progress(ctx, request)}
+		caller := tools.Caller{Face: tools.MCP, Roots: options.Roots, Progress: progress(ctx, request)}
 		reply, err := toolbox.Call(ctx, caller, request.Params.Name, request.Params.Arguments)
+		if options.Called != nil {
+			options.Called(request.Params.Name, err)
+		}
 		var text strings.Builder
 		switch {
 		case err != nil:

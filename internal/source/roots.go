@@ -160,6 +160,9 @@ func (r *Roots) holder(abs string) (*os.Root, string, bool) {
 }
 
 func (r *Roots) refusal() error {
+	if len(r.roots) == 0 {
+		return errors.New("this server lets its caller name no path; upload the file, or send its text")
+	}
 	dirs := make([]string, len(r.roots))
 	for i, root := range r.roots {
 		dirs[i] = root.given

@@ -43,6 +43,7 @@ type ingestion struct {
 // A stage is what an ingestion is reading now.
 type stage struct {
 	plan       *source.Plan
+	upload     *Upload
 	isBaseline bool
 }
 
@@ -50,6 +51,9 @@ type stage struct {
 func (s *stage) progress() (p Progress, known bool) {
 	if s == nil {
 		return p, false
+	}
+	if s.upload != nil {
+		return Progress{Unit: BytesRead, Done: s.upload.read.Load(), Total: s.upload.size}, true
 	}
 	return Progress{Unit: BytesRead, Done: s.plan.Progress(), Total: s.plan.Size()}, true
 }

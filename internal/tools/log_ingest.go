@@ -117,6 +117,8 @@ type request struct {
 	name                                 string
 	paths, exclude, text, baseline, zone string
 	year                                 int
+	// upload differs for two files of one name.
+	upload *Upload
 }
 
 func newRequest(args ingestArgs, inputs []source.Input, r reading) request {
@@ -125,6 +127,7 @@ func newRequest(args ingestArgs, inputs []source.Input, r reading) request {
 	return request{
 		name: view.Clip(strings.Join(names, ", "), longestName), paths: strings.Join(names, "\x00"), exclude: strings.Join(args.Exclude, "\x00"),
 		text: *cmp.Or(args.LogText, new("")), baseline: args.BaselinePath, zone: r.options.Zone.String(), year: args.Year,
+		upload: r.caller.Upload,
 	}
 }
 

@@ -83,6 +83,9 @@ func (c *call) inputsOf(args ingestArgs) ([]source.Input, error) {
 }
 
 func (c Caller) inputAt(path string) source.Input {
+	if c.Upload != nil && path == c.Upload.name {
+		return source.Input{Name: path, Reader: c.Upload}
+	}
 	if path == "-" && c.Stdin != nil {
 		return source.Input{Name: "stdin", Reader: c.Stdin}
 	}
@@ -99,8 +102,9 @@ func (r reading) into(ctx context.Context, label string, inputs []source.Input) 
 	if g = r.alreadyRead(label, job); g != nil {
 		return g, true, r.learnNames(ctx, g)
 	}
-	r.stage.Store(&stage{plan: job.Plan})
-	if g, err = ingest.Run(ctx, job, draft); err != nil {
+	r.stage.Store(&stage{plan: job.Plan, upload: r.caller.Upload})
+	g, err = ingest.Run(ctx, job, draft)
+	if err = cmp.Or(r.caller.Upload.failure(), err); err != nil {
 		return nil, false, err
 	}
 	if err := draft.Publish(g, label); err != nil {

@@ -85,6 +85,7 @@ type Face string
 const (
 	Shell Face = "cli"
 	MCP   Face = "mcp"
+	Web   Face = "web"
 )
 
 // A Caller is who asks, and what they may use.
@@ -94,6 +95,8 @@ type Caller struct {
 	Roots *source.Roots
 	// Stdin is read for the path "-". Nil means that there is none.
 	Stdin io.Reader
+	// Upload, if set, is read for the path that is its name. The call then waits for its ingest to end.
+	Upload *Upload
 	// Terminal is set when a person watches the output.
 	Terminal bool
 	// Now, if set, is where the windows of live tools end.

@@ -35,10 +35,10 @@ type ingestingError struct{ *ingestion }
 
 func (e ingestingError) Error() string { return fmt.Sprintf("case %q is being ingested", e.label) }
 
-// patience fires when the call has waited as long as it may, and never in the shell.
+// patience fires when the call has waited as long as it may, and never in the shell or for an upload.
 func (c *call) patience() <-chan time.Time {
 	limit := c.settings.Patience
-	if c.caller.Face == Shell || limit == 0 {
+	if c.caller.Face == Shell || c.caller.Upload != nil || limit == 0 {
 		return nil
 	}
 	if c.tool.Set == Investigate {
@@ -133,8 +133,9 @@ type ingestProgress struct {
 func (in *ingestion) progress() ingestProgress {
 	p := ingestProgress{Label: in.label, Source: in.request.name, ElapsedSeconds: int64(time.Since(in.began).Seconds())}
 	if now := in.stage.Load(); now != nil {
-		if p.ReadingBaseline = now.isBaseline; now.plan.Size() > 0 {
-			p.PercentRead = new(min(100*now.plan.Progress()/now.plan.Size(), 99))
+		p.ReadingBaseline = now.isBaseline
+		if read, _ := now.progress(); read.Total > 0 {
+			p.PercentRead = new(min(100*read.Done/read.Total, 99))
 		}
 	}
 	return p

@@ -1,0 +1,67 @@
+package web
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"mime"
+	"net/http"
+	"slices"
+
+	"kerf/internal/tools"
+)
+
+var uploadParameters = []parameter{
+	{name: "name", description: "The file's name, as results will cite it", required: true},
+	{name: "budget", description: "The digest's size in tokens"},
+	{name: "timezone", description: "For times with no zone"},
+	{name: "year", description: "For times with no year"},
+	{name: "enable_semantic", description: "true adds a model's hypothesis"},
+}
+
+// uploadCase is log_ingest, reading the body as it arrives.
+func (s *Server) uploadCase(w http.ResponseWriter, r *request) error {
+	arguments := map[string]string{"label": r.PathValue("label"), "enable_semantic": "false"}
+	for name, values := range r.URL.Query() {
+		if !slices.ContainsFunc(uploadParameters, func(p parameter) bool { return p.name == name }) {
+			return fmt.Errorf("an upload has no parameter %.80q; /openapi.json lists them", name)
+		}
+		arguments[name] = values[0]
+	}
+	name := arguments["name"]
+	if name == "" {
+		return errors.New("name the file, as in /api/cases/LABEL?name=app.log")
+	}
+	if isForm(r.Request) {
+		return refuse(http.StatusUnsupportedMediaType, "send the file itself as the body, not a form; with curl, use --data-binary @FILE")
+	}
+	delete(arguments, "name")
+	arguments["file_path"] = name
+	encoded, err := json.Marshal(arguments)
+	if err != nil {
+		return err
+	}
+	if err := s.uploads.take(r.Context()); err != nil {
+		return err
+	}
+	defer s.uploads.give()
+	r.caller.Upload = tools.NewUpload(name, r.Body, max(r.ContentLength, 0))
+	return s.writeCall(w, r, "log_ingest", encoded)
+}
+
+func isForm(r *http.Request) bool {
+	kind, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type"))
+	return kind == "multipart/form-data"
+}
+
+type removal struct {
+	Removed []string `json:"removed"`
+}
+
+func (*Server) removeCase(w http.ResponseWriter, r *request) error {
+	label := r.PathValue("label")
+	if err := r.box.Remove(label); err != nil {
+		return r.box.ConcealError(err)
+	}
+	return writeJSON(w, removal{[]string{label}})
+}

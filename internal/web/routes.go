@@ -1,0 +1,107 @@
+package web
+
+import (
+	"net/http"
+	"time"
+
+	"kerf/internal/tools"
+)
+
+// routes is the one table of what the server answers, besides the console's files. The OpenAPI description is made from it.
+func routes() []route {
+	return []route{
+		{
+			method: "GET", path: "/api/session", id: "getSession", summary: "Who the caller is, and what this server offers",
+			answer: session{}, handle: (*Server).getSession,
+		},
+		{
+			method: "POST", path: "/api/session", id: "signIn", summary: "Exchange a token for a cookie", access: anyone,
+			body: signIn{}, answer: session{}, maxBody: 1 << 10, handle: (*Server).signIn,
+		},
+		{
+			method: "DELETE", path: "/api/session", id: "signOut", summary: "End the cookie's session", access: anyone,
+			answer: struct{}{}, handle: (*Server).signOut,
+		},
+		{
+			method: "GET", path: "/api/tools", id: "listTools", summary: "List the tools, with the schemas of their arguments",
+			answer: toolList{}, handle: (*Server).listTools,
+		},
+		{
+			method: "POST", path: toolPath, id: "callTool", summary: "Call a tool",
+			body: map[string]any{}, answer: toolAnswer{}, timeLimit: toolTimeLimit, handle: (*Server).callTool,
+		},
+		{
+			method: "POST", path: "/api/cases/{label}", id: "uploadCase", summary: "Read a log or archive into a case, and return its digest", access: owner,
+			query: uploadParameters, body: media("application/octet-stream"), answer: toolAnswer{},
+			maxBody: maxUpload, timeLimit: uploadTimeLimit, handle: (*Server).uploadCase,
+		},
+		{
+			method: "DELETE", path: "/api/cases/{label}", id: "removeCase", summary: "Remove a case", access: owner,
+			answer: removal{}, handle: (*Server).removeCase,
+		},
+		{
+			method: "POST", path: "/mcp", id: "mcp", summary: "The Model Context Protocol, over streamable HTTP",
+			body: map[string]any{}, answer: media("text/event-stream"), timeLimit: toolTimeLimit, handle: (*Server).serveMCP,
+		},
+		{
+			method: "GET", path: "/openapi.json", id: "describe", summary: "This description",
+			answer: map[string]any{}, handle: (*Server).serveOpenAPI,
+		},
+		{
+			method: "GET", path: "/metrics", id: "getMetrics", summary: "The server's own metrics, for Prometheus", unqueued: true,
+			answer: media("text/plain"), handle: (*Server).serveMetrics,
+		},
+		{
+			method: "GET", path: "/healthz", id: "getHealth", summary: "Whether the server runs", access: anyone,
+			answer: health{}, handle: (*Server).getHealth,
+		},
+	}
+}
+
+// A route is one method on one path.
+type route struct {
+	// path is a pattern of http.ServeMux, and id is the operation's name in the description.
+	method, path, id, summary string
+	access                    access
+	query                     []parameter
+	// body and answer are values of the types that are sent as JSON, or else a media. A route with no body has nil.
+	body, answer any
+	// maxBody and timeLimit are usualBody and usualTimeLimit if they are zero.
+	maxBody   int64
+	timeLimit time.Duration
+	// unqueued is set for a cheap route that must answer while the server is busy.
+	unqueued bool
+	// handle returns an error only if it has written nothing. See statusOf for the status that it gets.
+	handle func(*Server, http.ResponseWriter, *request) error
+}
+
+// A parameter is part of a route's query string.
+type parameter struct {
+	name, description string
+	required          bool
+}
+
+// A media is the type of a body that is not JSON.
+type media string
+
+// An access says who may use a route.
+type access int
+
+const (
+	// admitted is whoever the server lets in, with or without a team.
+	admitted access = iota
+	// owner is whoever is admitted and has no team.
+	owner
+	// anyone needs no token. The request has no toolbox.
+	anyone
+)
+
+// A request is an HTTP request that was let in.
+type request struct {
+	*http.Request
+	who identity
+	// box sees only what the caller may see. A handler uses no other.
+	box *tools.Toolbox
+	// caller is what to give box.Call.
+	caller tools.Caller
+}
