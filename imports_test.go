@@ -76,6 +76,7 @@ var mayImport = map[string]string{
 	"tools":           "incident live/logread casereport findings inventory llm llm/backend instruct semantic analyze answer config digest ingest ledger ownership pack parse query query/duck redact restrict source store trace version anomaly anomaly/series live live/fleet live/topology",
 	"mcpserver":       "source tools version",
 	"web":             "config ledger llm llm/backend mcpserver pack source store token tools version wire",
+	"web/console":     "",
 	"cli":             "token watch agent clients config eval llm mcpserver pack pack/edit pack/curated pack/exchange pack/intake pack/jira source tools version web web/console wire",
 	"live/fleet":      "live/follow live/logread live/logwatch live/loki live/victoria anomaly config live live/prometheus live/kube live/topology",
 	"live/prometheus": "anomaly config live wire",

@@ -6,6 +6,7 @@ import (
 	"io"
 	"net/http"
 	"os"
+	"sync"
 	"time"
 )
 
@@ -74,19 +75,40 @@ func setDeadlines(w http.ResponseWriter, limit time.Duration) {
 // A steadyBody fails once its sender has stalled. Time in which nobody reads it does not count.
 type steadyBody struct {
 	io.ReadCloser
+
+	mu sync.Mutex
+	// control is nil once the request has ended, since using it then would panic.
 	control *http.ResponseController
+	reading bool
 }
 
-func newSteadyBody(w http.ResponseWriter, body io.ReadCloser) steadyBody {
-	return steadyBody{body, http.NewResponseController(w)}
-}
-
-func (b steadyBody) Read(p []byte) (int, error) {
-	_ = b.control.SetReadDeadline(time.Now().Add(stallLimit))
+func (b *steadyBody) Read(p []byte) (int, error) {
+	if !b.setReading(true, time.Now().Add(stallLimit)) {
+		return 0, http.ErrBodyReadAfterClose
+	}
 	n, err := b.ReadCloser.Read(p)
 	if errors.Is(err, os.ErrDeadlineExceeded) {
 		return n, refuse(http.StatusRequestTimeout, "nothing more of the body arrived within %s", stallLimit)
 	}
-	_ = b.control.SetReadDeadline(time.Time{})
+	b.setReading(false, time.Time{})
 	return n, err
+}
+
+func (b *steadyBody) setReading(reading bool, deadline time.Time) (open bool) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.reading = reading; b.control != nil {
+		_ = b.control.SetReadDeadline(deadline)
+	}
+	return b.control != nil
+}
+
+// end interrupts an ingest that still waits for the body, and would hold up the answer.
+func (b *steadyBody) end() {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.reading && b.control != nil {
+		_ = b.control.SetReadDeadline(time.Now())
+	}
+	b.control = nil
 }

@@ -118,7 +118,11 @@ func (s *Server) answer(route route, w http.ResponseWriter, r *http.Request) err
 	defer cancel()
 	asked.Request = asked.WithContext(ctx)
 	if r.ContentLength != 0 {
-		asked.Body = http.MaxBytesReader(w, newSteadyBody(w, r.Body), maxBody)
+		body := &steadyBody{ReadCloser: r.Body, control: http.NewResponseController(w)}
+		defer body.end()
+		// A read that waits would keep a cancelled ingest from ending.
+		defer context.AfterFunc(ctx, body.end)()
+		asked.Body = http.MaxBytesReader(w, body, maxBody)
 	}
 	err = route.handle(s, w, asked)
 	switch {
