@@ -19,14 +19,14 @@ type object = map[string]any
 
 var pathParameter = regexp.MustCompile(`\{(\w+)\}`)
 
-func (s *Server) serveOpenAPI(w http.ResponseWriter, _ *request) error {
+func (s *Server) serveOpenAPI(w http.ResponseWriter, asked *request) error {
 	d := description{paths: map[string]object{}, schemas: object{}}
 	for _, r := range routes() {
 		d.add(r)
 		if r.path != toolPath {
 			continue
 		}
-		for _, tool := range s.offeredTools() {
+		for _, tool := range s.offeredTools(asked) {
 			r.path, r.id, r.summary, r.body = strings.Replace(toolPath, "{name}", tool.Name, 1), tool.Name, tool.Title, tool.Schema()
 			d.add(r)["description"] = tool.Description
 		}

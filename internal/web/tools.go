@@ -34,14 +34,14 @@ type toolAnswer struct {
 	Text string `json:"text"`
 }
 
-func (s *Server) offeredTools() []tools.Tool {
+func (s *Server) offeredTools(r *request) []tools.Tool {
 	sets := s.options.Sets()
-	return slices.DeleteFunc(tools.All(), func(tool tools.Tool) bool { return !slices.Contains(sets, tool.Set) })
+	return slices.DeleteFunc(tools.All(), func(tool tools.Tool) bool { return !slices.Contains(sets, tool.Set) || !r.box.Offers(tool) })
 }
 
-func (s *Server) listTools(w http.ResponseWriter, _ *request) error {
+func (s *Server) listTools(w http.ResponseWriter, r *request) error {
 	var list toolList
-	for _, t := range s.offeredTools() {
+	for _, t := range s.offeredTools(r) {
 		list.Tools = append(list.Tools, listedTool{t.Name, t.Title, t.Description, t.Set, t.Writes, t.UsesModel, t.Schema()})
 	}
 	return writeJSON(w, list)
