@@ -44,7 +44,7 @@ var mayImport = map[string]string{
 	"pack/mail":       "pack",
 	"pack/curated":    "pack",
 	"pack/exchange":   "pack redact",
-	"pack/intake":     "pack pack/curated pack/edit pack/exchange pack/jira pack/mail redact source",
+	"pack/intake":     "lab pack pack/curated pack/edit pack/exchange pack/jira pack/mail redact source",
 	"pack/edit":       "pack redact",
 	"ownership":       "query",
 	"casereport":      "findings inventory semantic",
@@ -62,11 +62,13 @@ var mayImport = map[string]string{
 	"live/follow":     "anomaly live live/logread",
 	"live/logread":    "live parse",
 	"live/logwatch":   "anomaly live live/logread mine",
-	"llm":             "wire",
+	"llm":             "config wire",
+	"lab":             "config pack pack/exchange redact wire",
+	"llm/labmodel":    "config lab llm wire",
 	"llm/ollama":      "llm",
 	"llm/openai":      "llm",
 	"llm/anthropic":   "llm",
-	"llm/backend":     "config llm llm/anthropic llm/ollama llm/openai redact wire",
+	"llm/backend":     "config lab llm llm/labmodel llm/anthropic llm/ollama llm/openai redact wire",
 	"instruct":        "llm",
 	"semantic":        "answer digest llm redact",
 	"agent":           "answer llm redact tools",
@@ -75,9 +77,9 @@ var mayImport = map[string]string{
 	"eval":            "agent answer config llm tools",
 	"tools":           "incident live/logread casereport findings inventory llm llm/backend instruct semantic analyze answer config digest ingest ledger ownership pack parse query query/duck redact restrict source store trace version anomaly anomaly/series live live/fleet live/topology",
 	"mcpserver":       "source tools version",
-	"web":             "config ledger llm llm/backend mcpserver pack source store token tools version wire",
 	"web/console":     "",
-	"cli":             "token watch agent clients config eval llm mcpserver pack pack/edit pack/curated pack/exchange pack/intake pack/jira source tools version web web/console wire",
+	"web":             "agent answer lab llm/labmodel pack/edit config ledger llm llm/backend mcpserver pack source store token tools version wire",
+	"cli":             "lab token watch agent clients config eval llm mcpserver pack pack/edit pack/curated pack/exchange pack/intake pack/jira source tools version web web/console wire",
 	"live/fleet":      "live/follow live/logread live/logwatch live/loki live/victoria anomaly config live live/prometheus live/kube live/topology",
 	"live/prometheus": "anomaly config live wire",
 }
@@ -96,7 +98,7 @@ var confined = map[string]string{
 	"github.com/openai":               "llm/openai",
 	"github.com/anthropics":           "llm/anthropic",
 	// Every connection is made by wire. Only llm/backend, which masks secrets, makes a back end.
-	"net/http":            "web mcpserver wire watch logsql live/loki testbed llm llm/ollama llm/openai llm/anthropic pack/jira live/kube live/prometheus",
+	"net/http":            "lab llm/labmodel web mcpserver wire watch logsql live/loki testbed llm llm/ollama llm/openai llm/anthropic pack/jira live/kube live/prometheus",
 	"github.com/emersion": "pack/mail",
 }
 
@@ -148,6 +150,7 @@ func TestTheRulesRefuse(t *testing.T) {
 	for _, c := range [][2]string{
 		{"cli", "kerf/internal/store"}, {"parse", "kerf/internal/mine"}, {"entry", "kerf/internal/view"},
 		{"tools", "database/sql"}, {"source", "net/http"}, {"unlisted", "fmt"},
+		{"tools", "kerf/internal/lab"}, {"agent", "kerf/internal/lab"}, {"mcpserver", "kerf/internal/lab"}, {"watch", "kerf/internal/lab"},
 		{"tools", "kerf/internal/pack/edit"}, {"agent", "kerf/internal/pack/edit"}, {"mcpserver", "kerf/internal/pack/edit"},
 	} {
 		if refusal(c[0], c[1]) == "" {

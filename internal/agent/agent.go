@@ -35,6 +35,8 @@ type Options struct {
 	Rounds int
 	// Instructions are the user's own, and come before Kerf's in each system prompt.
 	Instructions string
+	// Earlier, if set, is a conversation to go on with.
+	Earlier []Exchange
 	// OnStep is told of each tool call as it ends.
 	OnStep func(Step)
 }
@@ -70,6 +72,9 @@ func New(box *tools.Toolbox, model llm.Model, options Options) (*Session, error)
 	}
 	options.Rounds = cmp.Or(options.Rounds, maxRounds)
 	s := &Session{box: box, model: model, options: options, reader: reader}
+	if s.past, err = recalled(options.Earlier); err != nil {
+		return nil, err
+	}
 	for _, tool := range options.Tools {
 		bound, err := bind(tool, options.Label)
 		if err != nil {

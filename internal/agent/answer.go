@@ -160,5 +160,13 @@ func (a *Answer) Doc() *view.Doc {
 	for _, note := range a.Notes {
 		doc.Linef(view.Faint, "%s", note)
 	}
-	return doc.Linef(view.Faint, "Written by %s. Its numbers are checked, not its reasoning. [%s]", a.Model.Model, a.EvidenceID)
+	return doc.Linef(view.Faint, "Written by %s. Its numbers are checked, not its reasoning. [%s]", a.Author(), a.EvidenceID)
+}
+
+// Author names the model and, unless it is simply this machine's, where it ran.
+func (a *Answer) Author() string {
+	if a.Model.Cloud || a.Model.Instead != "" {
+		return fmt.Sprintf("%s (%s)", a.Model.Model, a.Model.Where())
+	}
+	return a.Model.Model
 }

@@ -34,7 +34,10 @@ type app struct {
 	// redact is the --redact flag.
 	redact string
 	// live holds the values given to the flags of liveFlags, by name.
-	live     map[string]*liveFlag
+	live map[string]*liveFlag
+	lab  labFlags
+	// typedTo is the lab, for a command that withLab allows one.
+	typedTo  tools.Lab
 	settings config.Settings
 	toolbox  *tools.Toolbox
 }
@@ -72,6 +75,7 @@ func (a *app) rootCommand() *cobra.Command {
 	root.SilenceErrors, root.SilenceUsage, root.SuggestionsMinimumDistance = true, true, 2
 	root.PersistentFlags().BoolVar(&a.json, "json", false, "print the JSON envelope")
 	root.PersistentFlags().StringVar(&a.redact, "redact", "", "with `identifiers`, give pseudonyms to host names, addresses and serials")
+	a.lab.addTo(root)
 	root.PersistentPreRunE = func(*cobra.Command, []string) error { return a.loadSettings() }
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
@@ -102,6 +106,7 @@ func (a *app) loadSettings() (err error) {
 // readSettings reads the file and the variables afresh, and puts the flags over them.
 func (a *app) readSettings() (config.Settings, error) {
 	settings, err := config.Load()
+	a.lab.apply(&settings)
 	if err == nil && a.redact != "" {
 		err = settings.SetRedact(a.redact)
 	}

@@ -28,5 +28,5 @@ func (a *app) callCommand() *cobra.Command {
 	}
 	cmd.Long = "Calls a tool as an MCP client would. The tools:" + list.String()
 	cmd.Flags().StringVar(&args, "args", "{}", "The tool's arguments, as a JSON object")
-	return a.liveFlags(cmd)
+	return a.liveFlags(a.withLab(cmd))
 }

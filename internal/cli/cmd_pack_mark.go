@@ -2,9 +2,7 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -24,7 +22,6 @@ func (a *app) packMarkCommand() *cobra.Command {
 		Args:    operands(3, 3),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			mark.Finding, mark.Defect, mark.Verdict = args[0], args[1], pack.Verdict(strings.ToLower(args[2]))
-			mark.Time = time.Now().UTC()
 			return a.putMark(cmd.Context(), mark)
 		},
 	}
@@ -35,35 +32,18 @@ func (a *app) packMarkCommand() *cobra.Command {
 }
 
 func (a *app) putMark(ctx context.Context, mark pack.Mark) error {
-	if !a.toolbox.HasPack() {
-		return pack.ErrNoPack
-	}
-	editor, err := edit.Open(ctx, a.settings.Home)
+	marked, err := edit.MarkNow(ctx, a.settings.Home, mark)
 	if err != nil {
 		return err
 	}
-	defer editor.Close()
-	record, err := editor.Get(ctx, mark.Defect)
-	if err != nil {
-		return err
+	doc := new(view.Doc).Linef(view.Plain, "Marked %s %s for %s.", marked.Mark.Defect, mark.Verdict, mark.Finding)
+	if marked.Warning != "" {
+		doc.Linef(view.Warning, "%s", marked.Warning)
 	}
-	mark.Defect = record.Document().Key
-	doc := new(view.Doc).Linef(view.Plain, "Marked %s %s for %s.", mark.Defect, mark.Verdict, mark.Finding)
-	if mark.RightDefect != "" {
-		if _, err := editor.Get(ctx, mark.RightDefect); errors.Is(err, pack.ErrNotFound) {
-			doc.Linef(view.Warning, "%v yet.", err)
-		} else if err != nil {
-			return err
-		}
-	}
-	tally, err := editor.PutMarks(ctx, mark)
-	if err != nil {
-		return err
-	}
-	if tally.Updated > 0 {
+	if marked.Updated > 0 {
 		doc.Linef(view.Faint, "This replaces the earlier mark.")
 	}
-	return a.print(tally, doc)
+	return a.print(marked, doc)
 }
 
 func (a *app) packMarksCommand() *cobra.Command {

@@ -20,15 +20,18 @@ func (a *app) packMatchCommands() []*cobra.Command {
 		if err != nil {
 			return err
 		}
+		if a.typedTo != nil {
+			a.typedTo = unaskedLab{a.typedTo}
+		}
 		return a.run(cmd.Context(), "search_defects", map[string]any{"query": text, "limit": *limit})
 	}
 	return []*cobra.Command{
-		match,
-		a.toolCommand("search_defects", &cobra.Command{
+		a.withLab(match),
+		a.withLab(a.toolCommand("search_defects", &cobra.Command{
 			Use: "search TEXT...", Short: "Search the pack by words or an error message", Example: "  kerf pack search lease expired", Args: cobra.MinimumNArgs(1),
-		}),
-		a.toolCommand("get_defect", &cobra.Command{
+		})),
+		a.withLab(a.toolCommand("get_defect", &cobra.Command{
 			Use: "show KEY", Short: "Show a defect, consult or article", Example: "  kerf pack show SHOP-12", Args: operands(1, 1),
-		}),
+		})),
 	}
 }

@@ -54,6 +54,8 @@ type Settings struct {
 	Model     Model  `yaml:",inline"`
 	Live      Live   `yaml:"live"`
 	Watch     Watch  `yaml:"watch"`
+	// Lab is the team's `kerf serve`.
+	Lab Server `yaml:"lab"`
 	// SuggestDefects lets a model propose search terms when nothing in the pack is a likely match.
 	SuggestDefects bool `yaml:"suggest_defects"`
 	// Dir is the config folder, which holds config.yaml and formats/.
@@ -130,6 +132,7 @@ func (s *Settings) readFile() error {
 	s.Home, s.Ownership = s.pathInFile(s.Home), s.pathInFile(s.Ownership)
 	s.Live.settle(s.pathInFile)
 	s.Watch.Webhook.resolvePaths(s.pathInFile)
+	s.Lab.resolvePaths(s.pathInFile)
 	for i, root := range s.Roots {
 		s.Roots[i] = s.pathInFile(root)
 	}
@@ -164,7 +167,8 @@ func (s *Settings) readEnvironment() error {
 	if err := s.SetRedact(cmp.Or(os.Getenv("KERF_REDACT"), s.Redact)); err != nil {
 		return err
 	}
-	return cmp.Or(readTokens("KERF_BUDGET", &s.Budget), readDuration("KERF_PATIENCE", &s.Patience), s.Model.readEnvironment(), s.Live.readEnvironment())
+	return cmp.Or(readTokens("KERF_BUDGET", &s.Budget), readDuration("KERF_PATIENCE", &s.Patience),
+		s.Model.readEnvironment(), s.Live.readEnvironment(), s.readLabEnvironment())
 }
 
 func readTokens(variable string, tokens *int) (err error) {

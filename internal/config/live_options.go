@@ -80,8 +80,10 @@ func always(set func(string)) func(string) error {
 
 func into(field *string) func(string) error { return always(func(value string) { *field = value }) }
 
-func (l *Live) readEnvironment() error {
-	for _, option := range l.Options() {
+func (l *Live) readEnvironment() error { return readOptions(l.Options()) }
+
+func readOptions(options []Option) error {
+	for _, option := range options {
 		values := []string{variable(option.Variable())}
 		if values[0] == "" {
 			continue

@@ -6,6 +6,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+
+	"kerf/internal/config"
 )
 
 // A Model answers one request at a time. It is safe for concurrent use.
@@ -26,6 +28,25 @@ type Description struct {
 	ContextTokens int `json:"context_tokens"`
 	// Tools says whether the model can call tools.
 	Tools Ability `json:"tools,omitempty"`
+	// Onward is the back end to which a lab passes requests, if that is in a cloud.
+	Onward string `json:"onward,omitempty"`
+	// Instead says why this model answers, if the lab's was asked for.
+	Instead string `json:"instead,omitempty"`
+}
+
+// Where says in a few words where the model runs.
+func (d Description) Where() string {
+	switch {
+	case d.Instead != "":
+		return d.Backend + ", since " + d.Instead
+	case d.Onward != "":
+		return "through the lab server, at " + d.Onward
+	case d.Backend == config.LabBackend:
+		return "on the lab server"
+	case d.Cloud:
+		return d.Backend + ", in the cloud"
+	}
+	return d.Backend
 }
 
 // An Ability is empty if the server does not say.
@@ -39,13 +60,13 @@ const (
 
 // A Request is a conversation so far.
 type Request struct {
-	System   string
-	Messages []Message
-	Tools    []Tool
+	System   string    `json:"system,omitempty"`
+	Messages []Message `json:"messages"`
+	Tools    []Tool    `json:"tools,omitempty"`
 	// Schema, if set, is the JSON schema that the reply's text must follow.
-	Schema json.RawMessage
+	Schema json.RawMessage `json:"schema,omitempty"`
 	// MaxTokens bounds the reply. Zero means 1,024.
-	MaxTokens int
+	MaxTokens int `json:"max_tokens,omitempty"`
 }
 
 // A Role is who wrote a message.
@@ -60,25 +81,28 @@ const (
 
 // A Message is one turn. Each of an assistant's Calls must be followed by its ToolResult.
 type Message struct {
-	Role  Role
-	Text  string
-	Calls []Call
+	Role  Role   `json:"role"`
+	Text  string `json:"text"`
+	Calls []Call `json:"calls,omitempty"`
 	// Answers is the call that a ToolResult is for, and Failed is set if that call failed.
-	Answers Call
-	Failed  bool
+	Answers Call `json:"answers,omitzero"`
+	Failed  bool `json:"failed,omitempty"`
 	// Reasoning is a back end's signed record of its thinking, which it needs back unchanged.
-	Reasoning json.RawMessage
+	Reasoning json.RawMessage `json:"reasoning,omitempty"`
 }
 
 // A Tool is something that the model may ask to have run.
 type Tool struct {
-	Name, Description string
-	Schema            json.RawMessage
+	Name        string          `json:"name"`
+	Description string          `json:"description"`
+	Schema      json.RawMessage `json:"schema,omitempty"`
 }
 
 // A Call is the model's wish to run a tool. Neither its name nor its arguments need be valid.
 type Call struct {
-	ID, Name, Arguments string
+	ID        string `json:"id"`
+	Name      string `json:"name"`
+	Arguments string `json:"arguments"`
 }
 
 // Object returns the arguments for a back end that takes only an object, and so an empty one if they are not.
@@ -93,7 +117,8 @@ func (c Call) Object() json.RawMessage {
 // A Reply is the assistant's next message, with the tokens that it took, where the back end says.
 type Reply struct {
 	Message
-	InputTokens, OutputTokens int
+	InputTokens  int `json:"input_tokens"`
+	OutputTokens int `json:"output_tokens"`
 }
 
 // A back end's errors wrap one of these where it applies, and say how to mend the fault.

@@ -18,7 +18,7 @@ func (t *Toolbox) checkModel(ctx context.Context, try bool) []Finding {
 	if t.modelConfigured() || try {
 		lacking = Failed
 	}
-	choice, err := backend.Choose(t.settings.Model)
+	choice, err := backend.Reach(ctx, t.settings)
 	if err != nil {
 		return []Finding{findingOf("back end", lacking, err)}
 	}

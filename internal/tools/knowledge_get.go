@@ -2,6 +2,7 @@ package tools
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"slices"
 	"strings"
@@ -37,9 +38,42 @@ type knownRecord struct {
 	// CitedBy holds the keys of consults and articles.
 	CitedBy []string    `json:"cited_by,omitempty"`
 	Marks   []pack.Mark `json:"marks,omitempty"`
+	answerer
 }
 
-func runGetDefect(ctx context.Context, c *call, args getDefectArgs) (*knownRecord, error) {
+func runGetDefect(ctx context.Context, c *call, args getDefectArgs) (r *knownRecord, err error) {
+	r = &knownRecord{}
+	who := c.askLab(func(lab Lab) error { return lab.Get(ctx, args.Key, args.Offset, r) })
+	if who.isLab() {
+		err = c.addOwnMarks(ctx, r)
+	} else {
+		r, err = c.ownRecord(ctx, args)
+	}
+	if err != nil {
+		return nil, who.explain(err)
+	}
+	r.answerer, c.envelope.Returned, c.envelope.Truncated = who, 1, r.NextOffset > 0
+	return r, nil
+}
+
+// addOwnMarks puts first the marks that the lab lacks, since none is sent to it.
+func (c *call) addOwnMarks(ctx context.Context, r *knownRecord) error {
+	p, err := pack.Open(ctx, c.settings.Home)
+	if errors.Is(err, pack.ErrNoPack) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	defer p.Close()
+	own, err := p.Marks(ctx, r.Key)
+	own = slices.DeleteFunc(own, func(m pack.Mark) bool {
+		return slices.ContainsFunc(r.Marks, func(labs pack.Mark) bool { return labs.Time.Equal(m.Time) && labs.Finding == m.Finding })
+	})
+	r.Marks = append(own, r.Marks...)
+	return err
+}
+
+func (c *call) ownRecord(ctx context.Context, args getDefectArgs) (*knownRecord, error) {
 	p, err := pack.Open(ctx, c.settings.Home)
 	if err != nil {
 		return nil, err
@@ -54,7 +88,6 @@ func runGetDefect(ctx context.Context, c *call, args getDefectArgs) (*knownRecor
 	r.Fields, r.Text = contentsOf(record)
 	maps.DeleteFunc(r.Fields, func(_, value string) bool { return value == "" })
 	r.Text, r.NextOffset = pageOf(strings.TrimSpace(r.Text), args.Offset)
-	c.envelope.Returned, c.envelope.Truncated = 1, r.NextOffset > 0
 	citing, err := p.Citing(ctx, d.Key)
 	if err != nil {
 		return nil, err
@@ -120,7 +153,7 @@ func pageOf(text string, offset int) (page string, next int) {
 }
 
 func (r *knownRecord) render(c *call) *view.Doc {
-	doc := new(view.Doc).Addf(view.Heading, "%s %s", view.Name(r.Key), view.Name(r.Summary)).Linef(view.Faint, " (%s)", r.Kind)
+	doc := r.write(&view.Doc{}).Addf(view.Heading, "%s %s", view.Name(r.Key), view.Name(r.Summary)).Linef(view.Faint, " (%s)", r.Kind)
 	for _, name := range slices.Sorted(maps.Keys(r.Fields)) {
 		doc.Addf(view.Faint, "%s: ", view.Name(name)).Linef(view.Plain, "%s", view.Name(r.Fields[name]))
 	}

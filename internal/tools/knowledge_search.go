@@ -32,6 +32,7 @@ type searchDefectsArgs struct {
 
 type defectMatches struct {
 	Matches []knownMatch `json:"matches"`
+	answerer
 }
 
 func runSearchDefects(ctx context.Context, c *call, args searchDefectsArgs) (*defectMatches, error) {
@@ -41,12 +42,18 @@ func runSearchDefects(ctx context.Context, c *call, args searchDefectsArgs) (*de
 	if len(args.Query) > MaxMatchBytes {
 		return nil, fmt.Errorf("at most %d KiB can be matched; give the lines of one fault, or digest the log and see its findings", MaxMatchBytes>>10)
 	}
+	limit := c.bounded("limit", args.Limit, usualMatches, mostMatches)
+	var labs defectMatches
+	who := c.askLab(func(lab Lab) error { return lab.Search(ctx, args.Query, limit, &labs) })
+	if who.isLab() {
+		c.envelope.Returned = len(labs.Matches)
+		return &defectMatches{append([]knownMatch{}, labs.Matches...), who}, nil
+	}
 	p, err := pack.Open(ctx, c.settings.Home)
 	if err != nil {
-		return nil, err
+		return nil, who.explain(err)
 	}
 	defer p.Close()
-	limit := c.bounded("limit", args.Limit, usualMatches, mostMatches)
 	matches, err := matchesFor(ctx, p, "", args.Query, limit)
 	if err == nil && c.settings.SuggestDefects && !anyLikely(matches) {
 		matches, err = c.addSuggested(ctx, p, args.Query, matches)
@@ -55,7 +62,7 @@ func runSearchDefects(ctx context.Context, c *call, args searchDefectsArgs) (*de
 		return nil, err
 	}
 	c.envelope.Returned = len(matches)
-	return &defectMatches{matches}, nil
+	return &defectMatches{matches, who}, nil
 }
 
 func anyLikely(matches []knownMatch) bool {
@@ -63,7 +70,7 @@ func anyLikely(matches []knownMatch) bool {
 }
 
 func (r *defectMatches) render(c *call) *view.Doc {
-	doc := &view.Doc{}
+	doc := r.write(&view.Doc{})
 	if len(r.Matches) == 0 {
 		return doc.Linef(view.Plain, "Nothing in the pack matches.")
 	}

@@ -128,11 +128,7 @@ func hypothesisText(a *semantic.Analysis, size int) *view.Doc {
 
 func modelName(d llm.Description) string {
 	const longest = 60
-	where := d.Backend
-	if d.Cloud {
-		where += ", in the cloud"
-	}
-	return fmt.Sprintf("the model %s (%s)", view.Clip(view.Name(d.Model), longest), where)
+	return fmt.Sprintf("the model %s (%s)", view.Clip(view.Name(d.Model), longest), d.Where())
 }
 
 func unfoundedText(text answer.ModelText) *view.Doc {

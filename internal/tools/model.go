@@ -4,13 +4,23 @@ import (
 	"context"
 	"slices"
 
+	"kerf/internal/config"
 	"kerf/internal/llm"
 	"kerf/internal/llm/backend"
 )
 
-// Model returns the model that the settings choose, and opens no connection. It masks secrets in every request.
-func (t *Toolbox) Model(context.Context) (llm.Model, error) {
-	choice, err := backend.Choose(t.settings.Model)
+// Model returns the model that the settings choose, and connects only to probe a lab. It masks secrets in every request.
+func (t *Toolbox) Model(ctx context.Context) (llm.Model, error) { return t.modelOf(ctx, t.settings) }
+
+// LabModel is Model for a user who has asked for the lab's.
+func (t *Toolbox) LabModel(ctx context.Context) (llm.Model, error) {
+	settings := t.settings
+	settings.UseLabModel()
+	return t.modelOf(ctx, settings)
+}
+
+func (t *Toolbox) modelOf(ctx context.Context, settings config.Settings) (llm.Model, error) {
+	choice, err := backend.Reach(ctx, settings)
 	if err != nil {
 		return nil, err
 	}

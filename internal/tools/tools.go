@@ -101,6 +101,8 @@ type Caller struct {
 	Terminal bool
 	// Now, if set, is where the windows of live tools end.
 	Now time.Time
+	// Lab, if set, is asked before this machine's pack. It is only for words that a person typed.
+	Lab Lab
 	// Progress, if set, is told now and then how far a long call is.
 	Progress func(Progress)
 }

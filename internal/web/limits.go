@@ -33,6 +33,8 @@ const (
 	queuePatience = 15 * time.Second
 	// maxUploads is small, because each ingest uses every core.
 	maxUploads = 4
+	// maxQuestions keeps a slow model from holding all of maxRequests.
+	maxQuestions = 16
 )
 
 // turns bounds how much work is done at once.

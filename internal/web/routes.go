@@ -4,6 +4,10 @@ import (
 	"net/http"
 	"time"
 
+	"kerf/internal/lab"
+	"kerf/internal/llm"
+	"kerf/internal/llm/labmodel"
+	"kerf/internal/pack/edit"
 	"kerf/internal/tools"
 )
 
@@ -38,6 +42,42 @@ func routes() []route {
 		{
 			method: "DELETE", path: "/api/cases/{label}", id: "removeCase", summary: "Remove a case", access: owner,
 			answer: removal{}, handle: (*Server).removeCase,
+		},
+		{
+			method: "GET", path: "/api/ask", id: "describeAsk", summary: "The roles, and the model that would answer a question",
+			query: askParameters, answer: askOffer{}, handle: (*Server).describeAsk,
+		},
+		{
+			method: "POST", path: "/api/ask", id: "ask", summary: "Ask a model about a case; lines with a step are followed by one with an answer or an error",
+			body: question{}, answer: media("application/x-ndjson"), maxBody: 2 << 20, timeLimit: toolTimeLimit, handle: (*Server).ask,
+		},
+		{
+			method: "POST", path: "/api/knowledge/search", id: "searchKnowledge", summary: "search_defects for a person: plain words go to the lab, if one is set",
+			body: map[string]any{}, answer: toolAnswer{}, timeLimit: toolTimeLimit, handle: typedCall("search_defects"),
+		},
+		{
+			method: "POST", path: "/api/knowledge/record", id: "readKnowledge", summary: "get_defect for a person: from the lab, if one is set",
+			body: map[string]any{}, answer: toolAnswer{}, handle: typedCall("get_defect"),
+		},
+		{
+			method: "GET", path: "/api/marks", id: "listMarks", summary: "What people made of a defect; a team is shown nothing",
+			query: markParameters, answer: markList{}, handle: (*Server).listMarks,
+		},
+		{
+			method: "POST", path: "/api/marks", id: "putMark", summary: "Record whether a defect explained a finding", access: owner,
+			body: givenMark{}, answer: edit.Marked{}, maxBody: 16 << 10, handle: (*Server).putMark,
+		},
+		{
+			method: "GET", path: "/api/pack", id: "feedPack", summary: "A page of the pack, for a laptop's copy",
+			query: packParameters, answer: lab.Page{}, handle: (*Server).feedPack,
+		},
+		{
+			method: "GET", path: "/api/model", id: "describeModel", summary: "The model that this server lends to laptops",
+			answer: labmodel.Outcome{}, handle: (*Server).describeModel,
+		},
+		{
+			method: "POST", path: "/api/model/chat", id: "lendModel", summary: "Have that model write the next message",
+			body: llm.Request{}, answer: labmodel.Outcome{}, timeLimit: toolTimeLimit, handle: (*Server).lendModel,
 		},
 		{
 			method: "POST", path: "/mcp", id: "mcp", summary: "The Model Context Protocol, over streamable HTTP",

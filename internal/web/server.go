@@ -46,6 +46,7 @@ type Server struct {
 	sessions     sessions
 	turns        turns
 	uploads      turns
+	questions    turns
 	metrics      *metrics
 }
 
@@ -54,7 +55,7 @@ func New(toolbox *tools.Toolbox, options Options) *Server {
 	options.Roots = cmp.Or(options.Roots, noRoots)
 	s := &Server{
 		options: options, unrestricted: toolbox, tokens: token.NewStore(options.Settings.Home), mux: http.NewServeMux(), metrics: newMetrics(),
-		turns: newTurns(maxRequests, queuePatience), uploads: newTurns(maxUploads, 0),
+		turns: newTurns(maxRequests, queuePatience), uploads: newTurns(maxUploads, 0), questions: newTurns(maxQuestions, 0),
 	}
 	allowed := map[string][]string{}
 	for _, r := range routes() {

@@ -30,6 +30,7 @@ type session struct {
 
 type features struct {
 	Pack   bool `json:"pack" jsonschema:"There is a knowledge pack"`
+	Lab    bool `json:"lab" jsonschema:"There is a lab server"`
 	Live   bool `json:"live" jsonschema:"There is a live source"`
 	Model  bool `json:"model" jsonschema:"The settings name a model"`
 	Upload bool `json:"upload" jsonschema:"The caller may add and remove cases"`
@@ -39,7 +40,7 @@ type features struct {
 func (s *Server) getSession(w http.ResponseWriter, r *request) error {
 	sets, settings := s.options.Sets(), s.options.Settings
 	return writeJSON(w, session{Version: version.Number, Name: r.who.name, Team: r.who.team, Features: features{
-		Pack: slices.Contains(sets, tools.Knowledge), Live: slices.Contains(sets, tools.Live),
+		Lab: s.hasLab(r), Pack: slices.Contains(sets, tools.Knowledge), Live: slices.Contains(sets, tools.Live),
 		Model: backend.Configured(settings.Model), Upload: r.who.team == "", Teams: settings.OwnershipFile() != "",
 	}})
 }

@@ -9,6 +9,7 @@ import (
 
 	"kerf/internal/config"
 	"kerf/internal/llm"
+	"kerf/internal/llm/labmodel"
 	"kerf/internal/llm/ollama"
 	"kerf/internal/wire"
 )
@@ -19,6 +20,7 @@ const (
 	OllamaCloud = "ollama-cloud"
 	OpenAI      = "openai"
 	Anthropic   = "anthropic"
+	Lab         = config.LabBackend
 	Auto        = "auto"
 )
 
@@ -45,6 +47,10 @@ type Choice struct {
 	// Why says what chose the back end.
 	Why     string
 	Timeout time.Duration
+
+	lab config.Server
+	// instead says why the lab's model, which was asked for, is not the choice.
+	instead string
 }
 
 // Configured reports whether the user named a back end or a model. A key or an address is not that.
@@ -52,7 +58,7 @@ func Configured(settings config.Model) bool {
 	return settings.Backend != "" || settings.Name != "" || settings.OllamaName != ""
 }
 
-// Choose reads only the settings.
+// Choose reads only the settings. The lab back end needs Reach.
 func Choose(settings config.Model) (Choice, error) {
 	choice := Choice{Timeout: cmp.Or(settings.Timeout, defaultTimeout)}
 	choice.Backend, choice.Why = pick(settings)
@@ -65,7 +71,7 @@ func Choose(settings config.Model) (Choice, error) {
 	case Anthropic:
 		choice.Endpoint, err = providerEndpoint(anthropicURL, cmp.Or(settings.Name, anthropicModel), "ANTHROPIC_API_KEY", settings.AnthropicKey)
 	default:
-		err = llm.Faultf("set LOG_CONTEXT_BACKEND to ollama, ollama-cloud, openai, anthropic or auto", "there is no back end %q", settings.Backend)
+		err = llm.Faultf("set LOG_CONTEXT_BACKEND to ollama, ollama-cloud, openai, anthropic, lab or auto", "there is no back end %q", settings.Backend)
 	}
 	if wire.Airgap && (choice.Backend == OllamaCloud || choice.Backend == OpenAI || choice.Backend == Anthropic) {
 		err = notBuiltIn(choice.Backend)
@@ -79,6 +85,11 @@ func (c Choice) Open() (llm.Model, error) {
 	var model llm.Model
 	if c.Backend == Ollama || c.Backend == OllamaCloud {
 		model = ollama.New(c.Endpoint, c.Backend == OllamaCloud && !wire.Airgap)
+	} else if c.Backend == Lab {
+		var err error
+		if model, err = labmodel.New(c.lab); err != nil {
+			return nil, err
+		}
 	} else if open, ok := cloudClients[c.Backend]; ok {
 		model = open(c.Endpoint)
 	} else {
@@ -86,6 +97,9 @@ func (c Choice) Open() (llm.Model, error) {
 	}
 	if c.Backend == OpenAI && c.Local() {
 		model = ollama.KeepLocal(model, c.Endpoint)
+	}
+	if c.instead != "" {
+		model = standIn{model, c.instead}
 	}
 	return guarded{model: model, timeout: c.Timeout}, nil
 }

@@ -6,12 +6,49 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
+	"time"
 
 	"kerf/internal/pack"
 	"kerf/internal/redact"
 )
+
+// Marked says what became of a person's mark.
+type Marked struct {
+	Tally
+	Mark    pack.Mark `json:"mark"`
+	Warning string    `json:"warning,omitempty"`
+}
+
+// MarkNow stores a mark with the present time. Its defect must be in the pack.
+func MarkNow(ctx context.Context, home string, mark pack.Mark) (marked Marked, err error) {
+	if _, err := os.Stat(pack.Path(home)); err != nil {
+		return marked, pack.ErrNoPack
+	}
+	editor, err := Open(ctx, home)
+	if err != nil {
+		return marked, err
+	}
+	defer editor.Close()
+	record, err := editor.Get(ctx, mark.Defect)
+	if err != nil {
+		return marked, err
+	}
+	mark.Defect, mark.Time = record.Document().Key, time.Now().UTC()
+	if mark.RightDefect != "" {
+		if _, err := editor.Get(ctx, mark.RightDefect); errors.Is(err, pack.ErrNotFound) {
+			marked.Warning = err.Error() + " yet."
+		} else if err != nil {
+			return marked, err
+		}
+	}
+	marked.Mark = mark
+	marked.Tally, err = editor.PutMarks(ctx, mark)
+	redact.Value(&marked)
+	return marked, err
+}
 
 // PutMarks stores marks. Of those for one finding, defect and incident, the latest stands.
 func (e *Editor) PutMarks(ctx context.Context, marks ...pack.Mark) (Tally, error) {

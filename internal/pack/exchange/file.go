@@ -44,6 +44,15 @@ type Refusal struct {
 
 // Export returns the file of a pack's articles, threads and marks. Defects come from the tracker.
 func Export(ctx context.Context, from *pack.Pack) ([]byte, Summary, error) {
+	marks, err := from.Marks(ctx, "")
+	if err != nil {
+		return nil, Summary{}, err
+	}
+	return ExportWith(ctx, from, marks)
+}
+
+// ExportWith is Export with only the marks given.
+func ExportWith(ctx context.Context, from *pack.Pack, marks []pack.Mark) ([]byte, Summary, error) {
 	file := fmt.Appendf(nil, "{\"kerf_knowledge\":%d}\n", FormatVersion)
 	summary := Summary{Written: map[string]int{}, LeftOut: []Refusal{}}
 	write := func(r record) {
@@ -62,11 +71,10 @@ func Export(ctx context.Context, from *pack.Pack) ([]byte, Summary, error) {
 			write(recordOf(held))
 		}
 	}
-	marks, err := from.Marks(ctx, "")
 	for _, mark := range marks {
 		write(recordOfMark(mark))
 	}
-	return file, summary, err
+	return file, summary, nil
 }
 
 // encode fails for a record that has something which its fields refuse.

@@ -1,4 +1,4 @@
-// Package intake fills the pack: from files of every kind that it takes, and from a Jira site.
+// Package intake fills the pack: from files of every kind that it takes, from a Jira site, and from a lab server.
 package intake
 
 import (
@@ -77,11 +77,16 @@ type filed struct {
 	record pack.Record
 }
 
+func newImporter(o Options) *importer {
+	im := &importer{Options: o, articles: map[string]string{}, keys: map[string]bool{}, needed: map[string]bool{}}
+	im.report = Report{DryRun: o.DryRun, Read: map[string]int{}, Problems: []Problem{}, Lacking: []string{}}
+	return im
+}
+
 // Import reads files, folders and archives. What is wrong with a file or a record goes into the
 // report, and the rest is kept.
 func Import(ctx context.Context, inputs []source.Input, o Options) (report Report, err error) {
-	im := &importer{Options: o, articles: map[string]string{}, keys: map[string]bool{}, needed: map[string]bool{}}
-	im.report = Report{DryRun: o.DryRun, Read: map[string]int{}, Problems: []Problem{}, Lacking: []string{}}
+	im := newImporter(o)
 	if im.plan, err = source.Resolve(inputs, source.Options{Skip: o.Home}); err != nil {
 		return Report{}, err
 	}

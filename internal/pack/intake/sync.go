@@ -57,16 +57,20 @@ func Sync(ctx context.Context, client *jira.Client, o SyncOptions) (total edit.T
 }
 
 func reached(ctx context.Context, home, place string) (time.Time, error) {
-	held, err := pack.Open(ctx, home)
-	if errors.Is(err, pack.ErrNoPack) {
-		return time.Time{}, nil
-	} else if err != nil {
-		return time.Time{}, err
-	}
-	defer held.Close()
-	state, err := held.SyncState(ctx, place)
+	state, err := syncState(ctx, home, place)
 	if err != nil || state == "" {
 		return time.Time{}, err
 	}
 	return time.Parse(time.RFC3339Nano, state)
+}
+
+func syncState(ctx context.Context, home, source string) (string, error) {
+	held, err := pack.Open(ctx, home)
+	if errors.Is(err, pack.ErrNoPack) {
+		return "", nil
+	} else if err != nil {
+		return "", err
+	}
+	defer held.Close()
+	return held.SyncState(ctx, source)
 }

@@ -1,0 +1,85 @@
+"""The Ask page, with a scripted model."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from .model import MARKUP, scripted_model
+from .server import EXAMPLES
+
+
+@pytest.fixture
+def model():
+    with scripted_model() as scripted:
+        yield scripted
+
+
+@pytest.fixture
+def with_model(start_server, model):
+    def start(name, **variables):
+        started = start_server(OLLAMA_HOST=model.url, LOG_CONTEXT_MODEL=name, **variables)
+        started.run("digest", EXAMPLES / "checkout.log", "--label", "checkout")
+        return started
+
+    return start
+
+
+def ask(page, question):
+    page.get_by_label("Question", exact=True).fill(question)
+    page.keyboard.press("Enter")
+
+
+def test_a_conversation(visit, with_model, model):
+    served = with_model("small")
+    page = visit("ask", on=served)
+    model.may_answer.clear()
+    ask(page, "Why did orders fail?")
+
+    # The call is shown while the model is still at work.
+    search = page.locator(".step", has_text="search_logs").first
+    expect(search).to_contain_text("SELECT")
+    expect(page.locator(".answer")).to_have_count(0)
+    evidence = search.locator(".evidence").inner_text()
+    expect(search).to_contain_text(served.call("get_evidence", evidence_id=evidence)["result"]["hash"][:10])
+
+    model.may_answer.set()
+    answer = page.locator(".answer")
+    expect(answer.locator(".unsure")).to_have_text([re.compile("^45")])
+    expect(answer.locator(".badge")).to_have_text(["unsupported"])
+    expect(answer).to_contain_text("Check: Failed.")
+    expect(answer).to_contain_text(MARKUP)
+    expect(answer.locator("img, a:not(.evidence)")).to_have_count(0)
+
+    answer.get_by_role("link", name=evidence, exact=True).first.click()
+    expect(page).to_have_url(re.compile(f"#/ledger.*id={evidence}"))
+    page.go_back()
+    ask(page, "Since when?")
+    expect(answer).to_have_count(2)
+    assert "Earlier question: Why did orders fail?" in model.prompts[-1]
+
+    page.get_by_role("button", name="Manager").click()
+    page.get_by_role("button", name="Which few problems").click()
+    expect(answer).to_have_count(1)
+    assert "Earlier question" not in model.prompts[-1] and "a manager" in model.prompts[-1]
+
+    model.may_answer.clear()
+    ask(page, "And then?")
+    page.get_by_role("button", name="Stop").click()
+    expect(page.get_by_text("Stopped.", exact=True)).to_be_visible()
+
+
+def test_the_labs_model_answers_only_when_chosen(visit, with_model):
+    page = visit("ask", on=with_model("small", KERF_LAB=with_model("large").url))
+    ask(page, "Why?")
+    expect(page.locator(".answer")).to_contain_text("Written by small.")
+    page.get_by_label("Model", exact=True).select_option("lab")
+    page.get_by_role("button", name="When did the errors begin?").click()
+    expect(page.locator(".answer")).to_contain_text("Written by large (on the lab server).")
+
+
+def test_with_no_model_it_says_how_to_get_one(visit, start_server):
+    with scripted_model() as gone:
+        pass
+    page = visit("ask", on=start_server(OLLAMA_HOST=gone.url))
+    expect(page.get_by_role("region", name="Ask needs a model")).to_contain_text("ollama pull")
