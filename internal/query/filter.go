@@ -13,7 +13,9 @@ type Filter struct {
 	Terms []Term
 	// From is inclusive and To exclusive. Either excludes entries with no time.
 	From, To entry.Time
-	Levels   []entry.Level
+	// Untimed keeps only the entries with no time.
+	Untimed bool
+	Levels  []entry.Level
 	// These must be equal but for letter case.
 	Component, Node, Service, RequestID string
 	// File is one file's name, and FileRegex is made by NameRegex.

@@ -8,8 +8,8 @@ import (
 	"kerf/internal/store"
 )
 
-// A blockList is the blocks that a statement reads. It is only a hint: reading
-// every block gives the same result.
+// A blockList is the blocks that a statement reads. Unless the statement has namesBlocks, it is
+// only a hint: reading every block gives the same result.
 type blockList []segmentBlocks
 
 type segmentBlocks struct {

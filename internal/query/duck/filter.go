@@ -20,7 +20,7 @@ func (e *Engine) from(s *statement, f query.Filter, blocks blockList) string {
 	if !e.restriction.Everything {
 		conditions = slices.Insert(conditions, 0, admitted(s, e.restriction))
 	}
-	if blocks.worthNaming(len(f.Terms) > 0) {
+	if s.namesBlocks || blocks.worthNaming(len(f.Terms) > 0) {
 		numbers := list(blocks.numbers(), ", ", func(n int32) string { return strconv.Itoa(int(n)) })
 		conditions = slices.Insert(conditions, 0, "block IN ("+numbers+")")
 	}
@@ -76,6 +76,9 @@ func (e *Engine) conditions(s *statement, f query.Filter) []string {
 	}
 	if f.To != entry.NoTime {
 		add("time < %s", s.time(f.To))
+	}
+	if f.Untimed {
+		add("time IS NULL")
 	}
 	for _, name := range [][2]string{{"component", f.Component}, {"node", f.Node}, {"service", f.Service}, {"request_id", f.RequestID}} {
 		if column, value := name[0], name[1]; value != "" {

@@ -16,22 +16,31 @@ func placesOfMatches(order query.Order) query.Grouping {
 	return query.Grouping{By: query.By(blockField)}
 }
 
-// blocksOfPage returns blocks that hold every match up to the end of the page.
-func blocksOfPage(places []query.Group, q query.Search) map[int32]bool {
+// blocksOfPage returns blocks that hold the page, and counts the matches before it that are in none of them.
+func blocksOfPage(places []query.Group, q query.Search) (numbers map[int32]bool, passed int) {
 	wanted := int64(q.Offset + q.Limit)
+	var earlier []query.Group
 	switch q.Order {
 	case query.ByPosition:
 		places = firstByPosition(places, wanted)
+		for left := int64(q.Offset); places[0].Entries <= left; places = places[1:] {
+			earlier, left = append(earlier, places[0]), left-places[0].Entries
+		}
 	case query.Oldest:
 		places = firstByTime(places, wanted, func(g query.Group) (int64, int64) { return int64(g.First), int64(g.Last) })
 	case query.Newest:
 		places = firstByTime(places, wanted, func(g query.Group) (int64, int64) { return -int64(g.Last), -int64(g.First) })
 	}
-	numbers := map[int32]bool{}
+	numbers = map[int32]bool{}
 	for _, place := range places {
 		numbers[blockOf(place)] = true
 	}
-	return numbers
+	for _, place := range earlier {
+		if !numbers[blockOf(place)] {
+			passed += int(place.Entries)
+		}
+	}
+	return numbers, passed
 }
 
 func blockOf(place query.Group) int32 {

@@ -37,11 +37,14 @@ func order(s *statement, q query.Search) string {
 // so that the page is then read from a few blocks.
 func (e *Engine) Search(ctx context.Context, q query.Search) (query.Found, error) {
 	blocks := e.candidates(q.Filter)
-	if n := len(blocks.numbers()); n > 0 && n <= q.Limit {
+	if n := len(blocks.numbers()); n > 0 && n <= q.Limit && q.Offset < deepOffset {
 		return e.countAndPage(ctx, q, blocks)
 	}
-	counting := q.Aggregate
-	counting.Groupings = append(slices.Clone(q.Groupings), placesOfMatches(q.Order))
+	counting, where := q.Aggregate, placesOfMatches(q.Order)
+	if isDeep(q) {
+		where = bucketsOf(e.generation.Summary.Period)
+	}
+	counting.Groupings = append(slices.Clone(q.Groupings), where)
 	counted, err := e.aggregate(ctx, counting, blocks)
 	if err != nil {
 		return query.Found{}, err
@@ -49,8 +52,14 @@ func (e *Engine) Search(ctx context.Context, q query.Search) (query.Found, error
 	places := counted.Groupings[len(q.Groupings)].Largest
 	counted.Groupings = counted.Groupings[:len(q.Groupings)]
 	found := query.Found{Aggregated: counted}
-	if q.Limit > 0 && int64(q.Offset) < counted.Total.Entries {
-		found.Entries, err = e.page(ctx, q, blocks.only(blocksOfPage(places, q)))
+	switch {
+	case q.Limit == 0 || int64(q.Offset) >= counted.Total.Entries:
+	case isDeep(q):
+		found.Entries, err = e.deepPage(ctx, q, counted.Total, places)
+	default:
+		numbers, passed := blocksOfPage(places, q)
+		q.Offset -= passed
+		found.Entries, err = e.page(ctx, &statement{namesBlocks: passed > 0}, q, blocks.only(numbers))
 	}
 	return found, err
 }
@@ -60,19 +69,18 @@ func (e *Engine) countAndPage(ctx context.Context, q query.Search, blocks blockL
 	var pageErr error
 	var paging sync.WaitGroup
 	pager := New(e.generation, e.restriction, &query.Log{})
-	paging.Go(func() { found.Entries, pageErr = pager.page(ctx, q, blocks) })
+	paging.Go(func() { found.Entries, pageErr = pager.page(ctx, &statement{}, q, blocks) })
 	found.Aggregated, err = e.aggregate(ctx, q.Aggregate, blocks)
 	paging.Wait()
 	e.log.Queries = append(e.log.Queries, pager.log.Queries...)
 	return found, cmp.Or(err, pageErr)
 }
 
-func (e *Engine) page(ctx context.Context, q query.Search, blocks blockList) ([]entry.Entry, error) {
+func (e *Engine) page(ctx context.Context, s *statement, q query.Search, blocks blockList) ([]entry.Entry, error) {
 	catalog, err := e.generation.Catalog()
 	if err != nil {
 		return nil, err
 	}
-	s := &statement{}
 	text := fmt.Sprintf(`SELECT file, line, lines, time, level, component, node, service, request_id, http_status, latency_ms,
   entries.shape, text, body, body_start, message, message_start, message_trim
 %s

@@ -133,7 +133,7 @@ func (d *dice) regex() string {
 func (d *dice) search() query.Search {
 	q := query.Search{
 		Order:  pick(d, query.ByPosition, query.Oldest, query.Newest, query.Relevance, query.Nearest),
-		Offset: pick(d, 0, 0, 0, 1, 7), Limit: pick(d, 1, 3, 20, 1000), Preferred: []string{d.text(1), d.text(1)},
+		Offset: pick(d, 0, 0, 0, 1, 7, d.IntN(40), d.IntN(len(d.entries))), Limit: pick(d, 1, 3, 20, 1000), Preferred: []string{d.text(1), d.text(1)},
 	}
 	for q.Near.Time == entry.NoTime {
 		q.Near = pick(d, d.entries...)

@@ -15,6 +15,8 @@ type statement struct {
 	values []any
 	// usesTemplates is set once the SQL names a template, which takes a join.
 	usesTemplates bool
+	// namesBlocks is set when an offset counts on no other blocks being read.
+	namesBlocks bool
 }
 
 // text returns a placeholder for value.
