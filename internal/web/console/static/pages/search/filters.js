@@ -1,0 +1,64 @@
+// The form of a search. Its fields are named as the tools' arguments are.
+
+import { tool } from "../../lib/api.js";
+import { fill, h } from "../../lib/dom.js";
+import { levels, plural } from "../../lib/format.js";
+import { select } from "../../lib/ui.js";
+
+export const filterNames = ["query", "mode", "severity", "from_ts", "to_ts", "file", "node", "service", "component", "template_id"];
+
+/** @param {string} word */
+const capital = (word) => word[0].toUpperCase() + word.slice(1);
+
+/** @param {string} label @param {AbortSignal} signal @param {(filters: Record<string, string>) => void} onSearch */
+export function filterForm(label, signal, onSearch) {
+  const submit = () => form.requestSubmit();
+  /** @param {string} name @param {string} title @param {[string, string][]} options */
+  const choice = (name, title, options) => Object.assign(select(title, options, "", submit), { name });
+  /** @param {string} name @param {string} title @param {import("../../lib/dom.js").Props} [props] */
+  const field = (name, title, props) => h("label", { class: `field ${name}` }, title, h("input", { name, autocomplete: "off", spellcheck: "false", ...props }));
+
+  /** A field that offers the case's commonest values, read when it is first used. @param {string} name */
+  function suggesting(name) {
+    const values = h("datalist", { id: `${name}-values` });
+    async function offer() {
+      if (values.hasChildNodes()) return;
+      // The field works without them, and the search says what is wrong with the server.
+      const answer = await tool("count_by", { label, group_by: name, limit: 100 }, signal).catch(() => null);
+      /** @type {{name: string, entries: number}[]} */
+      const groups = answer?.result.groups ?? [];
+      fill(values, groups.filter((group) => group.name !== "(none)").map((group) => h("option", { value: group.name }, plural(group.entries, "entry", "entries"))));
+    }
+    return [field(name, capital(name), { list: values.id, placeholder: "Any", onfocus: offer }), values];
+  }
+
+  const form = h("form", { class: "filters", role: "search" },
+    h("div", { class: "row" },
+      h("input", { class: "grow mono", type: "search", name: "query", "aria-label": "Text to find", placeholder: `Search ${label}`, autocomplete: "off", spellcheck: "false" }),
+      choice("mode", "Match", [["", "Exact phrase"], ["terms", "All words"], ["any", "Any word"], ["regex", "Regular expression"], ["fuzzy", "Allow typos"]]),
+      choice("severity", "Level", [["", "All levels"], ["severe", "Error and fatal"], ...levels.map((level) => /** @type {[string, string]} */ ([level, capital(level)]))]),
+      choice("sort", "Order", [["", "Oldest first"], ["newest", "Newest first"], ["file", "File order"]]),
+      h("button", { class: "primary" }, "Search")),
+    h("div", { class: "fields" },
+      field("from_ts", "From (UTC)", { placeholder: "YYYY-MM-DD hh:mm" }), field("to_ts", "Before (UTC)", { placeholder: "YYYY-MM-DD hh:mm" }),
+      ["file", "node", "service", "component"].map(suggesting),
+      field("template_id", "Template", { type: "number", min: 1, placeholder: "Any" }),
+      h("button", { class: "quiet", type: "button", onclick: clear }, "Clear")));
+
+  const controls = [...form.querySelectorAll(/** @type {"input"} */ ("[name]"))];
+  /** @param {Record<string, string>} filters */
+  function set(filters) {
+    for (const control of controls) control.value = filters[control.name] ?? "";
+    // The address may spell out a default, such as sort=oldest.
+    for (const list of form.querySelectorAll("select")) list.selectedIndex = Math.max(0, list.selectedIndex);
+  }
+  function clear() {
+    set({});
+    submit();
+  }
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    onSearch(Object.fromEntries(controls.map(({ name, value }) => [name, name === "query" ? value : value.trim()])));
+  });
+  return { element: form, set, clear };
+}
