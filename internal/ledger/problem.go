@@ -47,6 +47,15 @@ func (p Problem) String() string {
 	return span(p.From, p.To) + " " + wordings[p.Kind]
 }
 
+// Words words each problem.
+func Words(problems []Problem) []string {
+	words := make([]string, len(problems))
+	for i, p := range problems {
+		words[i] = p.String()
+	}
+	return words
+}
+
 func span(from, to ID) string {
 	if from == to {
 		return from.String()

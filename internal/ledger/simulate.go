@@ -23,19 +23,18 @@ const (
 
 // A Simulation is what verification finds in a copy that was tampered with.
 type Simulation struct {
-	// Before and After are the record. After is nil if it was removed.
-	Before Record
-	After  *Record
-	// Copied has the heads of the records that were copied, as they were.
+	// Answer is what the copy's answer became. It is empty if the record was removed.
+	Answer string
+	// Copied has the heads of the records that were copied, with any new hash.
 	Copied   []Head
 	Problems []Problem
 }
 
 // Simulate tampers with a copy of a record among its neighbours, and checks them as Verify does.
-// The copy is only ever in memory.
-func (l *Ledger) Simulate(id ID, how Tampering) (Simulation, error) {
+// The copy is only ever in memory. An edit starts from answer, which is the record's own as the caller may see it.
+func (l *Ledger) Simulate(id ID, how Tampering, answer string) (Simulation, error) {
 	if !slices.Contains([]Tampering{Edit, Rehash, Remove}, how) {
-		return Simulation{}, fmt.Errorf("unknown tampering %q; use %s, %s or %s", how, Edit, Rehash, Remove)
+		return Simulation{}, fmt.Errorf("unknown tampering %.40q; use %s, %s or %s", how, Edit, Rehash, Remove)
 	}
 	var v verification
 	var copied []Record
@@ -61,15 +60,19 @@ func (l *Ledger) Simulate(id ID, how Tampering) (Simulation, error) {
 	if problems := v.problemsIn(copied, id); len(problems) > 0 {
 		return Simulation{}, fmt.Errorf("%w already: %s", ErrBroken, problems[0])
 	}
-	s := Simulation{Before: copied[at]}
+	var s Simulation
+	if how != Remove {
+		s.Answer = falsified(answer)
+		copied[at].Text = s.Answer
+	}
+	if how == Rehash {
+		copied[at].Hash = copied[at].sum()
+	}
 	for _, record := range copied {
 		s.Copied = append(s.Copied, record.head())
 	}
 	if how == Remove {
 		copied = slices.Delete(copied, at, at+1)
-	} else {
-		s.After = &copied[at]
-		s.After.falsify(how)
 	}
 	s.Problems = v.problemsIn(copied, id)
 	return s, nil
@@ -90,17 +93,10 @@ func (v verification) problemsIn(records []Record, id ID) []Problem {
 // figure finds the first digit of a number that stands by itself.
 var figure = regexp.MustCompile(`(?:^|[\s×])(\d)[\d,]*(?:[\s.;]|$)`)
 
-func (r *Record) falsify(how Tampering) {
-	answer := &r.Text
-	if r.Error != "" {
-		answer = &r.Error
+func falsified(answer string) string {
+	at := figure.FindStringSubmatchIndex(answer)
+	if at == nil {
+		return strings.TrimSpace("All is well. " + answer)
 	}
-	if at := figure.FindStringSubmatchIndex(*answer); at != nil {
-		*answer = (*answer)[:at[2]] + string('1'+((*answer)[at[2]]-'0')%9) + (*answer)[at[3]:]
-	} else {
-		*answer = strings.TrimSpace("All is well. " + *answer)
-	}
-	if how == Rehash {
-		r.Hash = r.sum()
-	}
+	return answer[:at[2]] + string('1'+(answer[at[2]]-'0')%9) + answer[at[3]:]
 }

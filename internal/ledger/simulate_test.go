@@ -19,12 +19,12 @@ func TestASimulationIsCaughtAndChangesNothing(t *testing.T) {
 		how  Tampering
 		want Kind
 	}{{1, Edit, Edited}, {4, Rehash, Forged}, {7, Rehash, Forged}, {1, Remove, Removed}, {4, Remove, Removed}, {7, Remove, RolledBack}} {
-		s := must(l.Simulate(c.id, c.how))
+		s := must(l.Simulate(c.id, c.how, "E-1: 41 entries"))
 		if want := []Problem{{Kind: c.want, From: c.id, To: c.id}}; !reflect.DeepEqual(s.Problems, want) {
 			t.Errorf("%s of %s: found %v, want %v", c.how, c.id, s.Problems, want)
 		}
-		if c.how != Remove && (s.Before.Text[:2] != "41" || s.After.Text[:2] != "51") {
-			t.Errorf("%s made %q of %q", c.how, s.After.Text, s.Before.Text)
+		if c.how != Remove && s.Answer != "E-1: 51 entries" {
+			t.Errorf("%s made %q", c.how, s.Answer)
 		}
 	}
 	if !bytes.Equal(before, files()) || !must(l.Verify(t.Context(), Head{})).Intact {
@@ -35,10 +35,10 @@ func TestASimulationIsCaughtAndChangesNothing(t *testing.T) {
 func TestASimulationClaimsNoCatchThatItDidNotCause(t *testing.T) {
 	l := New(t.TempDir()).grow(3)
 	l.exec("UPDATE records SET text = '' WHERE id = 1")
-	if _, err := l.Simulate(2, Edit); !errors.Is(err, ErrBroken) {
+	if _, err := l.Simulate(2, Edit, ""); !errors.Is(err, ErrBroken) {
 		t.Errorf("beside an edited record: %v", err)
 	}
-	if _, err := l.Simulate(9, Edit); !errors.Is(err, ErrNoRecord) {
+	if _, err := l.Simulate(9, Edit, ""); !errors.Is(err, ErrNoRecord) {
 		t.Errorf("of no record: %v", err)
 	}
 }

@@ -26,23 +26,29 @@ func Rounded(value float64, digits int) float64 {
 
 // Amount writes a signal's value for people: "12.5%", "340 ms".
 func Amount(signal string, value float64) string {
-	unit := ""
-	switch Metric(signal) {
-	case CPU:
-		unit = " cores"
-	case Memory:
-		value, unit = value/(1<<20), " MiB"
-	case RequestRate:
-		unit = "/s"
-	case ErrorRate:
-		value, unit = value*100, "%"
-	case LatencyP50, LatencyP99:
-		value, unit = value*1000, " ms"
-	}
+	scale, unit := Unit(signal)
+	value *= scale
 	if value >= 1000 {
 		return view.Number(int64(value+0.5)) + unit
 	}
 	return strconv.FormatFloat(Rounded(value, 3), 'f', -1, 64) + unit
+}
+
+// Unit returns what a signal's values are multiplied by for people, and what is then written after them.
+func Unit(signal string) (scale float64, unit string) {
+	switch Metric(signal) {
+	case CPU:
+		return 1, " cores"
+	case Memory:
+		return 1.0 / (1 << 20), " MiB"
+	case RequestRate:
+		return 1, "/s"
+	case ErrorRate:
+		return 100, "%"
+	case LatencyP50, LatencyP99:
+		return 1000, " ms"
+	}
+	return 1, ""
 }
 
 // Mean is the mean value of one point or more.

@@ -42,6 +42,7 @@ type Evidence struct {
 	Text        string          `json:"text,omitempty"`
 	Error       string          `json:"error,omitempty"`
 	Hash        string          `json:"hash"`
+	Previous    string          `json:"previous"`
 	// Broken says why the record cannot be relied on, if its hash or signature does not hold.
 	Broken string `json:"broken,omitempty"`
 }
@@ -90,7 +91,7 @@ func (t *Toolbox) LatestEvidence(count int) ([]*Evidence, error) {
 
 func (t *Toolbox) evidenceOf(record ledger.Record) (*Evidence, error) {
 	e := &Evidence{
-		ID: record.ID, Time: record.Time, Tool: record.Tool, Face: record.Face, Hash: record.Hash,
+		ID: record.ID, Time: record.Time, Tool: record.Tool, Face: record.Face, Hash: record.Hash, Previous: record.Previous,
 		Envelope: json.RawMessage(record.Envelope), Text: record.Text, Error: record.Error,
 	}
 	if err := t.ledger.Check(record); errors.Is(err, ledger.ErrBroken) {

@@ -3,8 +3,10 @@ package tools
 import (
 	"context"
 	"errors"
+	"strings"
 
 	"kerf/internal/incident"
+	"kerf/internal/live"
 	"kerf/internal/view"
 )
 
@@ -75,12 +77,32 @@ type getIncidentArgs struct {
 	ID string `json:"id" jsonschema:"Such as I-12"`
 }
 
-type incidentResult struct{ *incident.Incident }
+type incidentResult struct {
+	*incident.Incident
+	// Captions has one for each signal.
+	Captions []caption `json:"captions"`
+}
+
+// A caption is what a chart of a signal says. Its series, times Scale, is in Unit.
+type caption struct {
+	Headline string  `json:"headline"`
+	Ending   string  `json:"ending,omitempty"`
+	Unit     string  `json:"unit,omitempty"`
+	Scale    float64 `json:"scale"`
+}
 
 func runGetIncident(_ context.Context, c *call, args getIncidentArgs) (*incidentResult, error) {
 	found, err := incident.NewStore(c.settings.Home).Get(args.ID)
+	if err != nil {
+		return nil, err
+	}
+	r := &incidentResult{found, []caption{}}
+	for _, s := range found.Signals {
+		scale, unit := live.Unit(s.Signal)
+		r.Captions = append(r.Captions, caption{s.Headline(), s.Ending(), strings.TrimSpace(unit), scale})
+	}
 	c.envelope.Returned = 1
-	return &incidentResult{found}, err
+	return r, nil
 }
 
 func (r *incidentResult) render(*call) *view.Doc { return r.Doc() }

@@ -35,13 +35,18 @@ function histogram({ result }, narrow) {
   const buckets = result.buckets;
   if (buckets.length < 2) return null;
   const times = buckets.map(({ start }) => Date.parse(start));
+  const step = times[1] - times[0];
   return timeChart({
-    title: "Matches over time", times, step: times[1] - times[0], height: 92,
+    title: "Matches over time", times, step, height: 92,
     series: [
       { name: "error and fatal", tone: "error", values: buckets.map(({ severe }) => severe) },
       { name: "other", tone: "info", values: buckets.map(({ entries, severe }) => entries - severe) },
     ],
-    onZoom: (from, to) => narrow({ from_ts: iso(from), to_ts: iso(to) }),
+    onZoom(from, to) {
+      // Months differ in length, so a zoom ends where the next bar starts. The outer bars keep the bounds that they have.
+      const end = times.find((start) => start > to - step);
+      narrow({ ...from > times[0] && { from_ts: iso(from) }, ...end && { to_ts: iso(end) } });
+    },
   });
 }
 
