@@ -1,0 +1,35 @@
+"""The Ledger page."""
+
+import contextlib
+import sqlite3
+
+from playwright.sync_api import expect
+
+
+def test_a_record_is_replayed_and_tampering_with_its_copy_is_caught(server, visit):
+    cited = server.call("search_logs", label="checkout", query="<script>alert(1)</script>|timeout", mode="regex")["evidence_id"]
+    page = visit("ledger", id=cited)
+    expect(page.get_by_role("region", name=f"{cited} search_logs")).to_contain_text("<script>alert(1)</script>")
+    expect(page.get_by_role("region", name="Queries")).to_contain_text("SELECT")
+    page.get_by_role("button", name="Replay").click()
+    expect(page.get_by_role("region", name="Replay")).to_contain_text("gives the same result")
+
+    outcome = page.get_by_role("region", name="Simulated tampering").get_by_role("status")
+    for button, finding in [("Simulate tampering", "edited"), ("Edit and rehash", "forged"), ("Remove it", "removed")]:
+        page.get_by_role("button", name=button).click()
+        expect(outcome).to_contain_text(f"Caught. {cited} {finding}")
+    page.get_by_role("button", name="Verify the ledger").click()
+    expect(page.get_by_text("The ledger is intact")).to_be_visible()
+
+
+def test_a_ledger_that_was_really_edited_is_shown_as_broken(start_server, visit):
+    own = start_server()
+    own.ingest("kiln", "2026-03-01 10:00:05 ERROR probe 3 is silent\n")
+    with contextlib.closing(sqlite3.connect(own.folder / "home" / "ledger.db")) as database, database:
+        database.execute("UPDATE records SET text = 'All is well.' WHERE id = 1")
+    page = visit("ledger", on=own)
+    page.get_by_role("link").filter(has_text="broken").click()
+    expect(page.get_by_role("alert")).to_contain_text("Do not rely on this")
+    page.get_by_role("button", name="Verify the ledger").click()
+    expect(page.get_by_role("status").filter(has_text="The ledger is broken")).to_contain_text("E-1 edited")
+    expect(visit("ledger", on=own, id="E-999").get_by_role("alert")).to_contain_text("No such evidence")
