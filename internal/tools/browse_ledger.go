@@ -97,3 +97,10 @@ func (t *Toolbox) SimulateTampering(id string, how ledger.Tampering) (*Simulatio
 	}
 	return s, nil
 }
+
+func (t *Toolbox) recordsBefore(end ledger.ID, count int) ([]ledger.Record, error) {
+	if err := t.refuseTeam("the ledger"); err != nil {
+		return nil, err
+	}
+	return t.ledger.Before(end, count)
+}

@@ -12,14 +12,14 @@ import (
 
 const usualIncidents, mostIncidents = 20, 200
 
-// These are listed to no client. They read what the watcher stored, and ask no source.
+// These are listed to no client. They read what the watcher stored, and ask no source, so they are not in the set Live.
 var (
 	listIncidents = define(Tool{
-		Name: "list_incidents", Title: "List incidents", Set: Live, Volatile: true,
+		Name: "list_incidents", Title: "List incidents", Set: Investigate, Volatile: true,
 		Description: "Lists the watcher's incidents without their series: the open ones, then the newest.",
 	}, runListIncidents)
 	getIncident = define(Tool{
-		Name: "get_incident", Title: "Show an incident", Set: Live, Volatile: true,
+		Name: "get_incident", Title: "Show an incident", Set: Investigate, Volatile: true,
 		Description: "Returns one incident with its history and series.",
 	}, runGetIncident)
 )

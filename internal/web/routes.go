@@ -80,6 +80,27 @@ func routes() []route {
 			body: llm.Request{}, answer: labmodel.Outcome{}, timeLimit: toolTimeLimit, handle: (*Server).lendModel,
 		},
 		{
+			method: "GET", path: "/api/evidence", id: "listEvidence", summary: "List 100 records of the ledger, the newest first",
+			query:  []parameter{{name: "before", description: "An evidence id; default: past the newest"}},
+			answer: tools.LedgerPage{}, handle: (*Server).listEvidence,
+		},
+		{
+			method: "GET", path: "/api/evidence/{id}", id: "getEvidence", summary: "One whole record",
+			answer: tools.Evidence{}, handle: (*Server).getEvidence,
+		},
+		{
+			method: "POST", path: "/api/evidence/{id}/replay", id: "replayEvidence", summary: "Run a recorded call again, and compare",
+			answer: tools.Replay{}, timeLimit: toolTimeLimit, handle: (*Server).replayEvidence,
+		},
+		{
+			method: "POST", path: "/api/evidence/{id}/simulate", id: "simulateTampering", summary: "Tamper with a copy of a record, and verify the copy", access: owner,
+			body: tampering{}, answer: tools.Simulation{}, handle: (*Server).simulateTampering,
+		},
+		{
+			method: "POST", path: "/api/ledger/verify", id: "verifyLedger", summary: "Check the ledger's hashes, signatures and head",
+			body: expectation{}, answer: verification{}, timeLimit: toolTimeLimit, handle: (*Server).verifyLedger,
+		},
+		{
 			method: "POST", path: "/mcp", id: "mcp", summary: "The Model Context Protocol, over streamable HTTP",
 			body: map[string]any{}, answer: media("text/event-stream"), timeLimit: toolTimeLimit, handle: (*Server).serveMCP,
 		},
