@@ -43,7 +43,7 @@ def test_an_incident_is_listed_and_charted_in_its_unit(server, visit):
 
     errors = page.get_by_role("region", name="kiln error_rate rose to 30% from 1%")
     errors.get_by_role("application").press("End")
-    expect(errors.get_by_role("status").locator("b")).to_have_text(["30", "1"])
+    expect(errors.get_by_role("status").locator("b")).to_have_text(["1", "30"])
     expect(page.get_by_role("region", name="kiln logs a new error message")).to_contain_text(HOSTILE)
     expect(page.get_by_role("region", name="History")).to_contain_text("the burner went out")
     errors.get_by_role("link", name="E-1").click()

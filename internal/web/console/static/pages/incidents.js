@@ -49,8 +49,8 @@ function signalChart({ series, signal, expected, time: noticed }, { headline, sc
   return timeChart({
     title: headline, height: 150, times: points.map((point) => Date.parse(point.time)), format: digits.format,
     series: [
-      { name: signal, values: points.map(({ value }) => value * scale) },
       { name: "usual", tone: "unknown", values: points.map(() => expected * scale) },
+      { name: signal, tone: "series-0", values: points.map(({ value }) => value * scale) },
     ],
     marks: [{ time: Date.parse(noticed), text: "noticed" }],
   });

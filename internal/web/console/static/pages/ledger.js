@@ -42,9 +42,8 @@ export async function show({ root, params, session, signal }) {
       remember({ id }, { step: true });
       open(id);
     } },
-    h("span", { class: "row" }, h("code", null, id), h("strong", { class: "grow" }, tool), failed && badge("failed", "warn"), broken && badge("broken", "error"),
-      h("span", { class: "muted small" }, time(Date.parse(when) || null))),
-    h("code", { class: "muted" }, args))));
+    h("span", { class: "row" }, h("code", null, id), h("strong", { class: "grow" }, tool), failed && badge("failed", "warn"), broken && badge("broken", "error")),
+    h("span", { class: "row muted small" }, h("span", null, time(Date.parse(when) || null).slice(5)), h("code", { class: "grow" }, args)))));
 
   const expected = h("input", { class: "mono", placeholder: "A head noted earlier (optional)", "aria-label": "Expected head", size: 32, autocomplete: "off" });
   const verify = (/** @type {Event} */ event) => {
@@ -61,4 +60,5 @@ export async function show({ root, params, session, signal }) {
     chosen ? h("div", { class: "ledger" }, panel("Calls", [newest, older], h("ol", { class: "calls" }, rows)), detail)
       : empty("Nothing is recorded", "Each call of a tool adds a record here."));
   if (chosen) open(chosen);
+  root.querySelector(".calls [aria-current=true]")?.scrollIntoView({ block: "nearest" });
 }

@@ -40,7 +40,7 @@ function histogram({ result }, narrow) {
     title: "Matches over time", times, step, height: 92,
     series: [
       { name: "error and fatal", tone: "error", values: buckets.map(({ severe }) => severe) },
-      { name: "other", tone: "info", values: buckets.map(({ entries, severe }) => entries - severe) },
+      { name: "other", tone: "unknown", values: buckets.map(({ entries, severe }) => entries - severe) },
     ],
     onZoom(from, to) {
       // Months differ in length, so a zoom ends where the next bar starts. The outer bars keep the bounds that they have.

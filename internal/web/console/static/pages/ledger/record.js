@@ -28,7 +28,7 @@ function replayed({ same, differences, recorded_by: version, more_differences: m
 function change(before, after) {
   const [was, is] = [before.split("\n"), after.split("\n")];
   const at = Math.max(0, was.findIndex((line, i) => line !== is[i]));
-  const [old, now] = [was[at], is[at]].map((line) => line.split(/(?<= )/));
+  const [old, now] = [was[at], is[at]].map((line) => line.split(/( )/));
   /** @param {string[]} words @param {string[]} others */
   const against = (words, others) => h("pre", null, words.map((word, i) => (word === others[i + others.length - words.length] ? word : h("mark", null, word))));
   return facts([["Recorded", against(old, now)], ["In the copy", against(now, old)]]);

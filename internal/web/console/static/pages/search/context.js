@@ -3,6 +3,7 @@
 import { cancelled, tool } from "../../lib/api.js";
 import { fill, h } from "../../lib/dom.js";
 import { href } from "../../lib/router.js";
+import { loading } from "../../lib/ui.js";
 import { entryInFull, instant } from "./entry.js";
 
 /** @typedef {import("./entry.js").Entry} Entry */
@@ -17,7 +18,7 @@ const settling = 120;
  */
 export function contextPane(entry, { label, signal, narrow, close }) {
   const chosen = entryInFull(entry, true);
-  const entries = h("div", null, chosen);
+  const entries = h("div", null, chosen, loading("Reading the entries around it"));
   const problem = h("p", { class: "problem", role: "alert" });
   const earlier = h("button", { class: "quiet", hidden: true, onclick: () => extend(-1) }, "Show earlier entries");
   const later = h("button", { class: "quiet", hidden: true, onclick: () => extend(1) }, "Show later entries");
@@ -36,6 +37,7 @@ export function contextPane(entry, { label, signal, narrow, close }) {
       earlier.hidden = first === 0;
       later.hidden = end >= (answer.total_matches ?? answer.at_least ?? 0);
     } catch (error) {
+      entries.querySelector(".loading")?.remove();
       if (!cancelled(error)) fill(problem, `The entries around it could not be read: ${/** @type {Error} */ (error).message}`);
     }
     busy = false;

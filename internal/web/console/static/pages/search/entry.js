@@ -43,10 +43,11 @@ function lineEnd(text, from) {
 
 /** The message, cut so that its first match shows, even from deep in a stack trace. @param {Entry} entry */
 function gist(entry) {
-  const { body, marks = [], message_at: messageAt = 0 } = entry;
-  const match = marks.find(([start]) => start >= messageAt)?.[0] ?? marks[0]?.[0] ?? messageAt;
-  const from = match < messageAt ? 0 : messageAt;
+  const { body, marks = [], message_at: from = 0 } = entry;
   const end = lineEnd(body, from);
+  const match = marks.find(([start]) => start >= from)?.[0] ?? marks[0]?.[0] ?? from;
+  // A match before the message brings along its own word, and not the time and level again.
+  if (match < from) return marked(entry, body.lastIndexOf(" ", match) + 1, Math.min(end, from + widest));
   if (match <= Math.min(end, from + inView)) return marked(entry, from, Math.min(end, from + widest));
   const resume = Math.max(match - lead, body.lastIndexOf("\n", match) + 1);
   return [marked(entry, from, Math.min(end, from + inView - lead)), h("span", { class: "muted" }, " … "),
