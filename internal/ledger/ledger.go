@@ -9,6 +9,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"time"
@@ -109,13 +110,16 @@ func (l *Ledger) Get(id ID) (record Record, err error) {
 }
 
 // Latest returns the last count records, oldest first.
-func (l *Ledger) Latest(count int) ([]Record, error) { return l.LatestOf("", count) }
+func (l *Ledger) Latest(count int) ([]Record, error) { return l.LatestOf("", End, count) }
 
-// LatestOf is Latest among the calls of one team, or among all for "".
-func (l *Ledger) LatestOf(team string, count int) (latest []Record, err error) {
-	const where = "WHERE id IN (SELECT id FROM records WHERE ?1 = '' OR substr(face, instr(face, ?2)) = ?2 || ?1 ORDER BY id DESC LIMIT ?3)"
+// End is past every id.
+const End ID = math.MaxInt64
+
+// LatestOf is Latest among the calls before an id: those of one team, or all for "".
+func (l *Ledger) LatestOf(team string, before ID, count int) (latest []Record, err error) {
+	const where = "WHERE id IN (SELECT id FROM records WHERE id < ?4 AND (?1 = '' OR substr(face, instr(face, ?2)) = ?2 || ?1) ORDER BY id DESC LIMIT ?3)"
 	err = l.withDatabase(func(db *database) error {
-		for record, err := range db.records(where, team, forTeam, count) {
+		for record, err := range db.records(where, team, forTeam, count, before) {
 			if err != nil {
 				return err
 			}

@@ -17,7 +17,7 @@ const mostMarks = 100
 
 // browseEntries is listed to no client. Unlike search_logs it fills every page, so that a list can jump to any offset.
 var browseEntries = define(Tool{
-	Name: "browse_entries", Title: "Browse entries", Set: Investigate,
+	Name: "browse_entries", Title: "Browse entries", Set: Investigate, OpenToTeams: true,
 	Description: "Returns a full page of the matching entries at any offset, with the places of their matches.",
 }, runBrowseEntries)
 

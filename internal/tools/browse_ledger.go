@@ -3,7 +3,6 @@ package tools
 import (
 	"cmp"
 	"errors"
-	"math"
 	"slices"
 
 	"kerf/internal/ledger"
@@ -32,7 +31,7 @@ type listedRecord struct {
 
 // BrowseLedger lists the records before an id, or the latest for "". It is not recorded itself.
 func (t *Toolbox) BrowseLedger(before string) (*LedgerPage, error) {
-	end, err := ledger.ID(math.MaxInt64), error(nil)
+	end, err := ledger.End, error(nil)
 	if before != "" {
 		if end, err = ledger.ParseID(before); err != nil {
 			return nil, maskedError{err}
@@ -96,11 +95,4 @@ func (t *Toolbox) SimulateTampering(id string, how ledger.Tampering) (*Simulatio
 		s.Chain = append(s.Chain, l)
 	}
 	return s, nil
-}
-
-func (t *Toolbox) recordsBefore(end ledger.ID, count int) ([]ledger.Record, error) {
-	if err := t.refuseTeam("the ledger"); err != nil {
-		return nil, err
-	}
-	return t.ledger.Before(end, count)
 }

@@ -78,15 +78,19 @@ func (t *Toolbox) Evidence(id string) (*Evidence, error) {
 
 // LatestEvidence returns the last count records, oldest first.
 func (t *Toolbox) LatestEvidence(count int) ([]*Evidence, error) {
-	if _, err := t.owner(); err != nil {
-		return nil, err
-	}
-	records, err := t.ledger.LatestOf(t.team, count)
+	records, err := t.recordsBefore(ledger.End, count)
 	latest := make([]*Evidence, len(records))
 	for i := 0; i < len(records) && err == nil; i++ {
 		latest[i], err = t.evidenceOf(records[i])
 	}
 	return latest, err
+}
+
+func (t *Toolbox) recordsBefore(end ledger.ID, count int) ([]ledger.Record, error) {
+	if _, err := t.owner(); err != nil {
+		return nil, err
+	}
+	return t.ledger.LatestOf(t.team, end, count)
 }
 
 func (t *Toolbox) evidenceOf(record ledger.Record) (*Evidence, error) {
