@@ -36,7 +36,9 @@ func TestBrowsingMarksMatchesInTheMaskedTextAndFindsALine(t *testing.T) {
 	b := newBench(t)
 	b.ingest("default", map[string]string{"kiln.log": strings.Repeat(kilnLog, 5) +
 		"2026-03-01 10:01:00 ERROR 🔥 password=hunter2hunter2 Überhitzt\n\tat kiln.Fire(Kiln.java:4)\n\tat kiln.überhitzt(Kiln.java:9)\n" + kilnLog})
-	browse := func(args arguments) *browseResult { return b.call("browse_entries", args).Envelope.Result.(*browseResult) }
+	browse := func(args arguments) *browseResult {
+		return b.call("browse_entries", args).Envelope.Result.(*browseResult)
+	}
 
 	e := browse(arguments{"query": "überhitzt"}).Entries[0]
 	units := utf16.Encode([]rune(e.Body))
