@@ -2,6 +2,8 @@ package tools
 
 import (
 	"cmp"
+	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"testing"
@@ -47,6 +49,35 @@ func TestTrendEqualsAPlainLoop(t *testing.T) {
 		if tr.equal("has a previous period", got.Previous != nil, tr.from != entry.NoTime); got.Previous != nil {
 			length := cmp.Or(tr.to, period.Last+1) - tr.from
 			tr.equal("previous", got.Previous.Entries, len(where(during(tr.all, tr.from-length, tr.from), tr.keeps)))
+		}
+	})
+}
+
+func TestTimelineEqualsAPlainLoop(t *testing.T) {
+	keys := map[string]func(entry.Entry) string{
+		"level":    func(e entry.Entry) string { return e.Level.String() },
+		"node":     func(e entry.Entry) string { return e.Node },
+		"template": func(e entry.Entry) string { return fmt.Sprint(e.TemplateID) },
+	}
+	forAnyFilter(t, func(tr trial) {
+		by, buckets := rapid.SampledFrom([]string{"level", "node", "template"}).Draw(tr.T, "by"), rapid.IntRange(leastBuckets, 80).Draw(tr.T, "buckets")
+		args, groups := arguments{"by": by, "buckets": buckets}, groupedBy(tr.matches, keys[by])
+		delete(groups, "")
+		if by == "template" {
+			args["template_ids"] = []int{1, 3}
+			maps.DeleteFunc(groups, func(id string, _ []entry.Entry) bool { return id != "1" && id != "3" })
+		}
+		got := ask[timelineResult](tr, "timeline", tr.matches, args)
+		tr.equal("within the buckets asked for", len(got.Starts) <= buckets, true)
+		tr.equal("rows", len(got.Rows), min(len(groups), usualRows))
+		for _, row := range got.Rows {
+			var drawn int64
+			for i, start := range got.Starts {
+				levels, _ := measured(during(groups[row.Name], start, start+entry.Time(got.BucketSeconds*1e6)))
+				tr.equal("counts", []int64{row.Counts[i], row.Severe[i]}, []int64{levels.Total(), levels[entry.Error] + levels[entry.Fatal]})
+				drawn += row.Counts[i]
+			}
+			tr.equal("entries with a time", drawn, int64(len(during(groups[row.Name], 1, entry.NoTime))))
 		}
 	})
 }

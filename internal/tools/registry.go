@@ -16,7 +16,7 @@ func All() []Tool {
 
 // unlisted tools are for Kerf's own faces.
 func unlisted() []Tool {
-	return []Tool{caseDigest, caseReport, detectFile, listIncidents, getIncident, browseEntries}
+	return []Tool{caseDigest, caseReport, timeline, detectFile, listIncidents, getIncident, browseEntries}
 }
 
 // Named returns the tool of that name.

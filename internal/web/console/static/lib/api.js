@@ -73,12 +73,13 @@ export function tool(name, args = {}, signal) {
 
 /**
  * Sends a file to be read into a case. Unlike fetch, XMLHttpRequest says how much has gone.
- * @param {string} label @param {File} file @param {(sent: number) => void} onProgress @param {AbortSignal} signal
+ * @param {string} label @param {File} file @param {string} timezone for times with none; may be empty
+ * @param {(sent: number) => void} onProgress @param {AbortSignal} signal
  * @returns {Promise<Envelope>}
  */
-export function upload(label, file, onProgress, signal) {
+export function upload(label, file, timezone, onProgress, signal) {
   return new Promise((resolve, reject) => {
-    const path = `api/cases/${encodeURIComponent(label)}?name=${encodeURIComponent(file.name)}`;
+    const path = `api/cases/${encodeURIComponent(label)}?${new URLSearchParams({ name: file.name, ...(timezone && { timezone }) })}`;
     const xhr = new XMLHttpRequest();
     xhr.open("POST", path);
     xhr.setRequestHeader("Content-Type", "application/octet-stream");

@@ -16,6 +16,16 @@ import { compact, count, period, time } from "./format.js";
  * @property {(from: number, to: number) => void} [onZoom] called with the period dragged over, or chosen by keyboard
  */
 
+/**
+ * @typedef {object} Timeline The result of the timeline tool.
+ * @property {number} entries
+ * @property {number} untimed
+ * @property {number} bucket_seconds
+ * @property {string[]} starts
+ * @property {{name: string, entries: number, counts: number[], severe: number[]}[]} rows
+ * @property {number} row_count
+ */
+
 const margin = { left: 48, right: 12, top: 10, bottom: 22 };
 const day = 86400e3;
 const tickSteps = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 10800, 21600, 43200]
@@ -85,9 +95,9 @@ function plot(chart, width, height) {
   };
   const { x, y } = scale;
   return { x, shapes: [
-    ticks.map((value) => [
+    ticks.map((value, i) => [
       svg("line", { class: "grid", x1: margin.left, x2: right, y1: y(value), y2: y(value) }),
-      svg("text", { x: margin.left - 8, y: y(value) + 4, "text-anchor": "end" }, format(value))]),
+      (height > 120 || i % 2 === 0) && svg("text", { x: margin.left - 8, y: y(value) + 4, "text-anchor": "end" }, format(value))]),
     timeTicks(from, to, width / 100).map(({ at, text }) =>
       svg("text", { x: x(at), y: height - 5, "text-anchor": x(at) > right - 24 ? "end" : "middle" }, text)),
     step ? bars(chart, scale) : lines(chart, scale),

@@ -1,7 +1,58 @@
-import { fill } from "../lib/dom.js";
-import { pageHeader } from "../lib/ui.js";
+// One case at a glance. Each panel loads by itself, so that a slow one holds up no other.
+
+import { tool } from "../lib/api.js";
+import { fill, h } from "../lib/dom.js";
+import { bytes, count, period, plural } from "../lib/format.js";
+import { href } from "../lib/router.js";
+import { empty, pageHeader } from "../lib/ui.js";
+import { coveragePanel, originsPanel } from "./case/coverage.js";
+import { digestPanel } from "./case/digest.js";
+import { findingsPanel } from "./case/findings.js";
+import { inventoryPanels } from "./case/inventory.js";
+import { timelinePanel } from "./case/timeline.js";
+
+/** @param {import("../lib/router.js").Case} one */
+function totals(one) {
+  const { fatal = 0, error = 0, warn = 0 } = one.levels;
+  /** @param {string} name @param {number} n @param {string} address @param {string} [tone] */
+  const total = (name, n, address, tone) => h("a", { class: "panel", href: address }, h("span", { class: "muted small" }, name), h("b", { "data-tone": n > 0 && tone }, count(n)));
+  return h("div", { class: "totals" },
+    total("Entries", one.entries, href("search")),
+    total("Fatal", fatal, href("search", { severity: "fatal" }), "fatal"),
+    total("Errors", error, href("search", { severity: "error" }), "error"),
+    total("Warnings", warn, href("search", { severity: "warn" }), "warn"),
+    total("Patterns", one.templates, href("patterns")));
+}
+
+/** @param {string} label @param {string} markdown */
+function saveReport(label, markdown) {
+  const address = URL.createObjectURL(new Blob([markdown], { type: "text/markdown" }));
+  h("a", { href: address, download: `${label}-report.md` }).click();
+  URL.revokeObjectURL(address);
+}
 
 /** @param {import("../lib/router.js").Page} page */
-export function show({ root }) {
-  fill(root, pageHeader("Case"));
+export function show(page) {
+  const { root, label, cases, signal } = page;
+  const stored = cases.find((one) => one.label === label);
+  if (!stored) {
+    fill(root, empty(`There is no case named ${label}`, "It may have been removed. ", h("a", { href: href("cases", { label: null }) }, "Go to Cases")));
+    return;
+  }
+  if (stored.error) throw new Error(stored.error);
+
+  const save = h("button", { disabled: true }, "Save the report");
+  const system = h("div", { class: "stack", hidden: true });
+  async function report() {
+    const envelope = await tool("case_report", { label }, signal);
+    save.disabled = false;
+    save.onclick = () => saveReport(label, envelope.text);
+    system.hidden = !fill(system, inventoryPanels(envelope)).hasChildNodes();
+    return envelope;
+  }
+  const extent = [stored.first && `${period(stored.first, stored.last)} UTC`, plural(stored.lines, "line"), plural(stored.files, "file"), bytes(stored.bytes)];
+  fill(root, pageHeader(label, extent.filter(Boolean).join(" · "), save), totals(stored), stored.first && timelinePanel(page),
+    h("div", { class: "columns" },
+      h("div", { class: "stack" }, findingsPanel(page, report), digestPanel(page), system),
+      h("div", { class: "stack" }, coveragePanel(page, stored), originsPanel(page))));
 }

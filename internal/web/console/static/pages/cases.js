@@ -1,7 +1,62 @@
-import { fill } from "../lib/dom.js";
-import { pageHeader } from "../lib/ui.js";
+// The stored cases, and a place to drop files that become new ones.
+
+import { request } from "../lib/api.js";
+import { fill, h } from "../lib/dom.js";
+import { bytes, count, levels, period, plural, time } from "../lib/format.js";
+import { sourceNames } from "../lib/places.js";
+import { href, refresh } from "../lib/router.js";
+import { badge, empty, failure, pageHeader, panel, sheet, table } from "../lib/ui.js";
+import { dropZone } from "./cases/drop.js";
+
+/** @typedef {import("../lib/router.js").Case} Case */
+
+/** @param {Case} one */
+function levelMix(one) {
+  const present = levels.filter((level) => one.levels[level] > 0);
+  const words = present.map((level) => `${count(one.levels[level])} ${level}`).join(", ");
+  return h("div", { class: "mix", role: "img", "aria-label": words, title: words },
+    present.map((level) => h("span", { "data-tone": level, style: { "flex-grow": one.levels[level] } })));
+}
+
+/** @param {string} label */
+async function remove(label) {
+  const advice = h("p", null, "Kerf's copy of its logs is deleted, and its evidence can no longer be replayed. The original files stay as they are.");
+  const answer = await sheet(`Remove ${label}?`, advice, h("button", null, "Cancel"), h("button", { class: "danger", value: "remove" }, "Remove"));
+  if (answer !== "remove") return;
+  await request("DELETE", `api/cases/${encodeURIComponent(label)}`).then(() => {
+    history.replaceState(null, "", href("cases", { label: null }));
+    refresh();
+  }, (error) => sheet(`${label} was not removed`, failure(error), h("button", null, "Close")));
+}
+
+/** @param {Case[]} cases @param {boolean} mayChange */
+function caseTable(cases, mayChange) {
+  /** @param {(one: Case) => import("../lib/dom.js").Child} cell */
+  const ifReadable = (cell) => (/** @type {Case} */ one) => !one.error && cell(one);
+  return table([
+    { title: "Case", class: "label", cell: ({ label }) => h("a", { href: href("case", { label }), title: label }, label) },
+    { title: "Source", class: "wide muted", cell: (one) => (one.error ? h("span", { class: "problem", title: one.error }, one.error) : sourceNames(one)) },
+    { title: "Entries", class: "number", cell: ifReadable((one) => one.entries) },
+    { title: h("span", { title: "Error and fatal" }, "Severe"), class: "number", cell: ifReadable((one) => (one.levels.error ?? 0) + (one.levels.fatal ?? 0)) },
+    { title: "Levels", cell: ifReadable(levelMix) },
+    { title: "Files", class: "number", cell: ifReadable((one) => [one.gaps > 0 && [badge(plural(one.gaps, "gap"), "warn"), " "], count(one.files)]) },
+    { title: "Size", class: "number", cell: ifReadable((one) => bytes(one.bytes)) },
+    { title: "Period (UTC)", class: "muted", cell: ifReadable((one) =>
+      h("span", { title: period(one.first, one.last) }, [...new Set([one.first, one.last].map((at) => time(at).slice(0, 10)))].join(" to ") || "no times")) },
+    { title: "Read (UTC)", class: "muted", sorted: true, cell: ifReadable((one) => time(one.ingested).slice(0, 16)) },
+    { title: h("span", { class: "unseen" }, "Actions"), cell: ({ label }) =>
+      mayChange && h("button", { class: "quiet", "aria-label": `Remove ${label}`, onclick: () => remove(label) }, "Remove") },
+  ], cases.toSorted((a, b) => b.ingested.localeCompare(a.ingested)));
+}
 
 /** @param {import("../lib/router.js").Page} page */
-export function show({ root }) {
-  fill(root, pageHeader("Cases"));
+export function show({ root, cases, session, signal }) {
+  const mayChange = session.features.upload;
+  const advice = mayChange
+    ? ["Drop a file above, or run ", h("code", null, "kerf digest PATH --label NAME"), " and load this page again."]
+    : "Your token can read cases, but not add them.";
+  fill(root,
+    pageHeader("Cases", "A case is one set of logs, read once and kept for questions."),
+    mayChange && dropZone(cases.map((one) => one.label), signal),
+    panel("Stored cases", cases.length > 0 && plural(cases.length, "case"), cases.length > 0 ? caseTable(cases, mayChange) : empty("No cases yet", advice)));
 }

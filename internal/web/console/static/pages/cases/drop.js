@@ -1,0 +1,114 @@
+// Takes files by drop or by dialog, and makes a case of each. Uploads go on while the reader is on other pages.
+
+import { cancelled, upload } from "../../lib/api.js";
+import { fill, h } from "../../lib/dom.js";
+import { bytes } from "../../lib/format.js";
+import { icon } from "../../lib/icons.js";
+import { shortcut } from "../../lib/keys.js";
+import { current, href, refresh } from "../../lib/router.js";
+import { sheet } from "../../lib/ui.js";
+
+const uploads = h("ul", { class: "uploads", "aria-label": "Uploads" });
+/** The labels that are being filled. @type {Set<string>} */
+const underWay = new Set();
+/** One file at a time, because each ingest uses every core. */
+let queue = Promise.resolve();
+
+addEventListener("beforeunload", (event) => underWay.size > 0 && event.preventDefault());
+
+/** Forty characters stay within a label's limit in any script. @param {string} name */
+const labelFor = (name) => [...name.replace(/(.)(\.(log|txt|jsonl?|tar|tgz|txz|gz|xz|bz2|zst|zip))+$/i, "$1")].slice(0, 40).join("");
+
+/** Resolves to the label to use, or to nothing if the reader thinks better of it. @param {string} wanted @param {string[]} stored */
+async function settle(wanted, stored) {
+  const taken = new Set([...stored, ...underWay]);
+  let free = wanted;
+  for (let n = 2; taken.has(free); n++) free = `${wanted}-${n}`;
+  if (!stored.includes(wanted)) return free;
+  return sheet(`There is a case named ${wanted}`, h("p", null, `Replace it, or keep both and name the new one ${free}.`),
+    h("button", null, "Cancel"), h("button", { value: wanted }, "Replace"), h("button", { class: "primary", value: free, autofocus: true }, "Keep both"));
+}
+
+/** @param {string} name @param {string} reason */
+function refused(name, reason) {
+  const row = h("li", { role: "alert" }, h("b", null, name), h("span", { class: "problem grow" }, reason),
+    h("button", { class: "quiet", onclick: () => row.remove() }, "Dismiss"));
+  return row;
+}
+
+/** @param {File} file @param {string} label @param {string} timezone @param {boolean} open whether to show the case afterwards */
+function enqueue(file, label, timezone, open) {
+  const stop = new AbortController();
+  const bar = h("progress", { max: file.size || 1, value: 0, "aria-label": `Reading ${file.name}` });
+  const status = h("span", { class: "muted number" }, "Waiting");
+  const row = h("li", null, h("b", null, file.name), bar, status, h("button", { class: "quiet", onclick: () => stop.abort() }, "Cancel"));
+  stop.signal.addEventListener("abort", () => row.remove());
+  /** @param {number} sent */
+  function progress(sent) {
+    bar.value = sent;
+    fill(status, sent < file.size ? `${bytes(sent)} of ${bytes(file.size)}` : "Finishing…");
+    if (sent >= file.size) bar.removeAttribute("value");
+  }
+  uploads.append(row);
+  underWay.add(label);
+  queue = queue.then(async () => {
+    try {
+      stop.signal.throwIfAborted();
+      await upload(label, file, timezone, progress, stop.signal);
+      row.remove();
+      if (current().page !== "cases") return;
+      if (open) history.pushState(null, "", href("case", { label }));
+      refresh();
+    } catch (error) {
+      if (!cancelled(error)) row.replaceWith(refused(file.name, error instanceof Error ? error.message : String(error)));
+    } finally {
+      underWay.delete(label);
+    }
+  });
+}
+
+/** The zone that invites a drop. The whole window takes one. @param {string[]} stored the cases' labels @param {AbortSignal} signal */
+export function dropZone(stored, signal) {
+  const label = h("input", { placeholder: "The file's name" });
+  const timezone = h("input", { placeholder: "UTC", list: "zones" });
+  /** @param {File[]} files */
+  async function take(files) {
+    const [named, zone] = [label.value.trim(), timezone.value.trim()];
+    for (const file of files) {
+      const settled = await settle(named || labelFor(file.name), stored);
+      if (settled) enqueue(file, settled, zone, files.length === 1);
+    }
+  }
+  const chooser = h("input", { type: "file", multiple: true, hidden: true, onchange: () => {
+    take([...(chooser.files ?? [])]);
+    chooser.value = "";
+  } });
+  const zone = h("section", { class: "drop", "aria-label": "Add a case" }, icon("upload"),
+    h("div", { class: "grow" }, h("strong", null, "Drop a log file or a support bundle"),
+      h("p", { class: "muted" }, "Plain, compressed or an archive. Each file becomes a case.")),
+    h("label", { class: "field" }, "Label", label),
+    h("label", { class: "field" }, "Zone of times that have none", timezone),
+    h("datalist", { id: "zones" }, Intl.supportedValuesOf("timeZone").map((value) => h("option", { value }))),
+    h("button", { class: "primary", onclick: () => chooser.click() }, "Choose files"), chooser);
+
+  addEventListener("dragover", (event) => {
+    if (!event.dataTransfer?.types.includes("Files")) return;
+    event.preventDefault();
+    zone.classList.add("over");
+  }, { signal });
+  addEventListener("dragleave", (event) => event.relatedTarget ?? zone.classList.remove("over"), { signal });
+  addEventListener("drop", (event) => {
+    const items = [...(event.dataTransfer?.items ?? [])].filter((item) => item.kind === "file");
+    if (items.length === 0) return;
+    event.preventDefault();
+    zone.classList.remove("over");
+    take(items.flatMap((item) => {
+      const entry = item.webkitGetAsEntry();
+      if (!entry?.isDirectory) return item.getAsFile() ?? [];
+      uploads.append(refused(entry.name, "This is a folder. Zip it first, or read it with `kerf digest PATH --label NAME`."));
+      return [];
+    }));
+  }, { signal });
+  shortcut("u", "Choose files", () => chooser.click(), signal);
+  return [zone, uploads];
+}
