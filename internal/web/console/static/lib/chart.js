@@ -32,7 +32,7 @@ const tickSteps = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200
   .map((seconds) => seconds * 1000).concat([1, 2, 7, 14, 30, 91, 182, 365, 1826, 3652].map((days) => days * day));
 
 /** Round times in a period, with labels. @param {number} from @param {number} to @param {number} most */
-export function timeTicks(from, to, most) {
+function timeTicks(from, to, most) {
   const step = tickSteps.find((size) => (to - from) / size <= most) ?? to - from;
   const ticks = [];
   for (let at = Math.ceil(from / step) * step; at <= to; at += step) {

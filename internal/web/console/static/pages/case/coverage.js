@@ -32,11 +32,10 @@ export function coveragePanel({ label, signal }, stored) {
 
 /** @param {string} field @param {{count: number, largest: any[]}} breakdown */
 function shares(field, breakdown) {
-  const named = breakdown.largest.filter((group) => group.name);
   const severe = (/** @type {any} */ group) => (group.levels.error ?? 0) + (group.levels.fatal ?? 0);
-  return named.length > 0 && h("div", null,
+  return breakdown.count > 0 && h("div", null,
     h("h3", null, `${field[0].toUpperCase()}${field.slice(1)}s`, breakdown.count > breakdown.largest.length && h("span", { class: "muted" }, ` · the largest of ${count(breakdown.count)}`)),
-    named.map((group) => h("a", { class: "share", href: href("search", { [field]: group.name }), title: group.name, style: { "--share": `${(100 * group.entries) / breakdown.largest[0].entries}%` } },
+    breakdown.largest.map((group) => h("a", { class: "share", href: href("search", { [field]: group.name }), title: group.name, style: { "--share": `${(100 * group.entries) / breakdown.largest[0].entries}%` } },
       h("span", { class: "grow" }, group.name), severe(group) > 0 && h("span", { class: "problem small" }, plural(severe(group), "error")), h("span", { class: "number" }, count(group.entries)))));
 }
 

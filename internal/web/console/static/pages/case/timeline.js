@@ -18,7 +18,7 @@ async function firstEntries(filter, severe, signal) {
     { title: "Level", cell: (entry) => levelBadge(entry.level) },
     { title: "Time", class: "mono muted", cell: (entry) => period(entry.time, entry.time) },
     { title: [severe ? "The first errors in this period " : "The first entries in this period ", evidenceLink(found.evidence_id)], class: "wide mono", cell: (entry) => entry.message },
-    { title: "Line", cell: lineLink },
+    { title: "Line", cell: (entry) => lineLink(entry) },
   ], /** @type {any[]} */ (found.result.entries)));
 }
 

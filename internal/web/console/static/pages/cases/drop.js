@@ -31,6 +31,7 @@ async function settle(wanted, stored) {
 
 /** @param {string} name @param {string} reason */
 function refused(name, reason) {
+  /** @type {HTMLElement} */
   const row = h("li", { role: "alert" }, h("b", null, name), h("span", { class: "problem grow" }, reason),
     h("button", { class: "quiet", onclick: () => row.remove() }, "Dismiss"));
   return row;
