@@ -14,7 +14,7 @@ const leastBuckets, usualBuckets, mostBuckets = 10, 60, 240
 
 // timeline is listed to no client: it is for drawing, and trend says the same in fewer tokens.
 var timeline = define(Tool{
-	Name: "timeline", Title: "Timeline", Set: Investigate,
+	Name: "timeline", Title: "Timeline", Set: Investigate, OpenToTeams: true,
 	Description: "Counts the matching entries in even buckets of time, with a row for each level, node, service, component or template.",
 }, runTimeline)
 
