@@ -5,7 +5,7 @@ import http.server
 import json
 import threading
 
-MARKUP = "<img src=x onerror=alert(1)> [here](javascript:alert(1))"
+MARKUP = "<img src=x onerror=alert()> [here](javascript:alert())"
 
 
 class ScriptedModel(http.server.ThreadingHTTPServer):

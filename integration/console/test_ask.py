@@ -19,7 +19,7 @@ def model():
 def with_model(start_server, model):
     def start(name, **variables):
         started = start_server(OLLAMA_HOST=model.url, LOG_CONTEXT_MODEL=name, **variables)
-        started.run("digest", EXAMPLES / "checkout.log", "--label", "checkout")
+        started.call("log_ingest", file_path=str(EXAMPLES / "checkout.log"), label="checkout", enable_semantic=False)
         return started
 
     return start
