@@ -3,6 +3,7 @@
 import { request } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { shortcut } from "../lib/keys.js";
+import { withCode } from "../lib/prose.js";
 import { href, refresh, update } from "../lib/router.js";
 import { empty, loading, pageHeader, panel, segmented, select } from "../lib/ui.js";
 import { replyTo } from "./ask/answer.js";
@@ -56,7 +57,7 @@ function placeOf({ backend, cloud, instead, onward }) {
 /** @param {Fault | undefined} fault */
 function noModel(fault) {
   return h("div", { class: "no-model" }, panel("Ask needs a model", null, h("div", { class: "pad stack" },
-    h("p", { class: "notice", "data-tone": "warn" }, capital([fault?.message, fault?.remedy].filter(Boolean).join("; ")), "."),
+    h("p", { class: "notice", "data-tone": "warn" }, withCode(capital([fault?.message, fault?.remedy].filter(Boolean).join("; "))), "."),
     h("p", null, "To run one on this machine, install ", h("a", { href: "https://ollama.com", rel: "noreferrer" }, "Ollama"), ", then:"),
     h("pre", { class: "notice" }, "ollama pull qwen3.5:4b\nkerf doctor"),
     h("p", null, "For a provider's model, start Kerf with ", h("code", null, "LOG_CONTEXT_BACKEND"), " set to ", h("code", null, "anthropic"), " or ",

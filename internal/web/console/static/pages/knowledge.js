@@ -1,14 +1,16 @@
 // Searches the pack, or the lab's, and shows one record beside the matches. Parameters: query, key.
 
-import { latest, request } from "../lib/api.js";
+import { latest, request, tool } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { plural, time } from "../lib/format.js";
 import { shortcut } from "../lib/keys.js";
 import { verdicts } from "../lib/marks.js";
+import { prose } from "../lib/prose.js";
 import { href, hrefWith, remember } from "../lib/router.js";
 import { badge, caveats, empty, evidenceLink, facts, load, pageHeader, panel, table } from "../lib/ui.js";
 
 /** @typedef {import("../lib/api.js").Envelope} Envelope */
+/** @typedef {(offset: number) => Promise<Envelope>} Reader Reads a page of one record. */
 /**
  * @typedef {object} Match
  * @property {string} key
@@ -34,6 +36,8 @@ export function show({ root, params, session, signal }) {
     return;
   }
   const [nextSearch, nextRecord] = [latest(signal), latest(signal)];
+  // What this machine's pack found is read from it, so the lab does not learn even which record a log matched.
+  let foundHere = false;
   const matches = h("div", { class: "known-matches" });
   const record = h("div", { class: "known-record" });
   const field = h("textarea", {
@@ -54,7 +58,9 @@ export function show({ root, params, session, signal }) {
   function open(key) {
     for (const link of matches.querySelectorAll("a[data-key]")) link.setAttribute("aria-current", String(link.getAttribute("data-key") === key));
     const reading = nextRecord();
-    load(record, async () => recordPanel(await readRecord(key, 0, reading), reading));
+    /** @type {Reader} */
+    const read = (offset) => (foundHere ? tool("get_defect", { key, offset }, reading) : request("POST", "api/knowledge/record", { key, offset }, reading));
+    load(record, async () => recordPanel(await read(0), read));
   }
 
   /** @param {string} query @param {string} key the record to show; by default, the best match */
@@ -66,6 +72,7 @@ export function show({ root, params, session, signal }) {
     if (query.trim()) {
       load(matches, async () => {
         const found = await request("POST", "api/knowledge/search", { query, limit: listed }, searching);
+        foundHere = found.result.pack === "local";
         const shown = key || found.result.matches[0]?.key;
         if (shown) open(shown);
         return matchesPanel(found, shown, (chosen) => {
@@ -85,12 +92,9 @@ export function show({ root, params, session, signal }) {
   search(params.query ?? "", params.key ?? "");
 }
 
-/** @param {string} key @param {number} offset @param {AbortSignal} signal @returns {Promise<Envelope>} */
-const readRecord = (key, offset, signal) => request("POST", "api/knowledge/record", { key, offset }, signal);
-
 /** Says whose pack answered, if there is a lab. @param {{pack?: string, lab?: string}} result */
 function packBadge({ pack, lab }) {
-  return pack && (pack === "lab" ? h("span", { title: lab }, badge("From the lab", "accent")) : badge("From this machine", "warn"));
+  return pack && (pack === "lab" ? h("span", { class: "row", title: lab }, badge("From the lab", "accent")) : badge("From this machine", "warn"));
 }
 
 /** @param {Envelope} found @param {string} shown @param {(key: string) => void} onChoose */
@@ -119,8 +123,8 @@ function matchesPanel(found, shown, onChoose) {
 /** @param {string[]} keys */
 const recordLinks = (keys) => keys.map((key, i) => [i > 0 && ", ", h("a", { href: href("knowledge", { key }) }, key)]);
 
-/** @param {Envelope} read @param {AbortSignal} signal */
-function recordPanel({ result, evidence_id: id }, signal) {
+/** @param {Envelope} first @param {Reader} read */
+function recordPanel({ result, evidence_id: id }, read) {
   /** @type {import("../lib/marks.js").Mark[] | undefined} */
   const marks = result.marks;
   return panel(result.key, [packBadge(result), badge(result.kind), evidenceLink(id)],
@@ -136,19 +140,19 @@ function recordPanel({ result, evidence_id: id }, signal) {
       { title: "Really", cell: (mark) => mark.right_defect && recordLinks([mark.right_defect]) },
       { title: "Note", cell: (mark) => [mark.incident, mark.note].filter(Boolean).join(": "), class: "wide" },
     ], marks),
-    result.text && h("div", { class: "pad text" }, textFrom(result, signal)));
+    result.text && h("div", { class: "pad text" }, textFrom(result, read)));
 }
 
 /**
  * A page of a record's text, and a button for the next.
- * @param {{key: string, text: string, next_offset?: number}} page @param {AbortSignal} signal
+ * @param {{kind: string, text: string, next_offset?: number}} page @param {Reader} read
  * @returns {import("../lib/dom.js").Child}
  */
-function textFrom({ key, text, next_offset: next }, signal) {
+function textFrom({ kind, text, next_offset: next }, read) {
   const rest = h("div");
   if (next) {
-    const readOn = () => load(fill(rest), async () => textFrom((await readRecord(key, next, signal)).result, signal));
+    const readOn = () => load(fill(rest), async () => textFrom((await read(next)).result, read));
     fill(rest, h("button", { type: "button", onclick: readOn }, "Show more"));
   }
-  return [h("pre", null, text), rest];
+  return [kind === "defect" || kind === "consult" ? h("pre", null, text) : prose(text), rest];
 }
