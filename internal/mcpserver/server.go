@@ -31,16 +31,22 @@ type Options struct {
 
 // New returns a server with the tools of the chosen sets, and the prompts and resources that go with them.
 func New(toolbox *tools.Toolbox, options Options) *mcp.Server {
+	// No change of a list is announced. A client that listened for one over HTTP would hold a request open.
+	offered := &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}}
+	investigates := slices.Contains(options.Sets, tools.Investigate)
+	if investigates {
+		offered.Prompts, offered.Resources = &mcp.PromptCapabilities{}, &mcp.ResourceCapabilities{}
+	}
 	server := mcp.NewServer(
 		&mcp.Implementation{Name: "kerf", Title: "Kerf", Version: version.Number},
-		&mcp.ServerOptions{Instructions: instructions},
+		&mcp.ServerOptions{Instructions: instructions, Capabilities: offered},
 	)
 	for _, tool := range tools.All() {
 		if slices.Contains(options.Sets, tool.Set) && toolbox.Offers(tool) {
 			server.AddTool(declare(tool), handler(toolbox, options))
 		}
 	}
-	if slices.Contains(options.Sets, tools.Investigate) {
+	if investigates {
 		addPrompts(server)
 		addResources(server, toolbox)
 	}
