@@ -13,6 +13,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"kerf/internal/config"
@@ -145,7 +146,7 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	defer cancelRequests(errShuttingDown)
 	server := &http.Server{
 		Handler: s, BaseContext: func(net.Listener) context.Context { return requests },
-		ReadHeaderTimeout: headerTimeLimit, IdleTimeout: idleLimit, MaxHeaderBytes: maxHeaders,
+		ReadHeaderTimeout: headerTimeLimit, IdleTimeout: idleLimit, MaxHeaderBytes: maxHeaders, ConnState: closeUnusedAfter(ctx),
 	}
 	failed := make(chan error, 1)
 	go func() {
@@ -168,6 +169,18 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 		return server.Close()
 	}
 	return nil
+}
+
+// closeUnusedAfter closes the connections that browsers open in advance, for which Shutdown would wait.
+func closeUnusedAfter(ctx context.Context) func(net.Conn, http.ConnState) {
+	var unused sync.Map
+	return func(conn net.Conn, state http.ConnState) {
+		if state == http.StateNew {
+			unused.Store(conn, context.AfterFunc(ctx, func() { _ = conn.Close() }))
+		} else if spare, ok := unused.LoadAndDelete(conn); ok {
+			spare.(func() bool)()
+		}
+	}
 }
 
 type health struct {
