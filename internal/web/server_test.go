@@ -120,7 +120,7 @@ func (r response) into(pointer any) {
 func TestToolsAnswerWithEnvelopeAndText(t *testing.T) {
 	s := serve(t)
 	s.ask("GET /api/tools", "").want(200, `"name":"search_logs"`, `"input_schema":{`)
-	s.ask("POST /api/tools/log_list_sessions", "").want(200, "No cases yet")
+	s.ask("POST /api/tools/log_list_sessions", "\uFEFF{}\r\n").want(200, "No cases yet")
 	s.ask("POST /api/cases/kiln?name=kiln.log", kilnLog).want(200)
 	var found toolAnswer
 	s.ask("POST /api/tools/search_logs", `{"label": "kiln", "query": "silent"}`).want(200, `"total_matches":1,`).into(&found)

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"bytes"
 	"encoding/json"
 	"io"
 	"net/http"
@@ -60,7 +61,7 @@ func (s *Server) callTool(w http.ResponseWriter, r *request) error {
 	if err != nil {
 		return err
 	}
-	return s.writeCall(w, r, tool.Name, arguments)
+	return s.writeCall(w, r, tool.Name, bytes.TrimPrefix(arguments, []byte("\uFEFF"))) // Windows begins a saved file so.
 }
 
 func (s *Server) writeCall(w http.ResponseWriter, r *request, tool string, arguments json.RawMessage) error {
