@@ -67,7 +67,7 @@ def test_a_mark_is_kept(visit, start_server):
     incorrect.click()
     page.get_by_role("button", name="Add a note").click()
     page.get_by_label("A word for the next engineer").fill(MARKUP)
-    page.get_by_role("button", name="Save").click()
+    page.get_by_role("button", name="Save", exact=True).click()
     expect(page.get_by_role("button", name="Edit the note")).to_be_visible()
     [mark] = json.loads(served.run("pack", "marks", "--json"))["marks"]
     assert (mark["verdict"], mark["note"]) == ("incorrect", MARKUP)

@@ -34,7 +34,9 @@ export function markButtons(finding, defect, signal) {
   const problem = h("span", { class: "small problem", role: "alert" });
   const details = h("button", { type: "button", class: "quiet", hidden: true, onclick: async () => {
     const detailed = standing && await askDetails(standing);
-    if (detailed) await save(detailed);
+    if (!detailed) return;
+    standing = detailed; // If saving fails, what was typed is there for the next try.
+    await save(detailed);
   } }, "Add a note");
   const buttons = Object.entries(verdicts).map(([verdict, { text, tone }]) => h("button", {
     type: "button", value: verdict, "data-tone": tone, "aria-pressed": false, disabled: true,
