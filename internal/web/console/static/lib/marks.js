@@ -76,7 +76,7 @@ export function markButtons(finding, defect, signal) {
     press(marks[0]);
   }, (error) => cancelled(error) || fill(problem, error.message));
 
-  return h("div", { class: "row marks" }, problem, status, details, group);
+  return h("div", { class: "marks" }, group, h("div", { class: "row" }, status, details), problem);
 }
 
 /** @param {Mark} mark @returns {Promise<Mark | undefined>} */
