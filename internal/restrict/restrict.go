@@ -46,9 +46,9 @@ func originOf(e *entry.Entry) query.Origin {
 // making has the callers who want one view wait for one pass.
 var making singleflight.Group
 
-// View returns the team's view of g. The first call reads all of g, and that work goes on
-// if ctx ends, so that a caller with little patience gets the view by asking again.
-func (o Owner) View(ctx context.Context, cases *store.Store, g *store.Generation) (View, error) {
+// View returns the team's view of g. The first call asks whole, an unrestricted engine for g, whose entries
+// it has, and reads the team's files. That work goes on if ctx ends, so that an impatient caller can ask again.
+func (o Owner) View(ctx context.Context, cases *store.Store, g *store.Generation, whole query.Engine) (View, error) {
 	key := sha256.Sum256(fmt.Appendf(nil, "%d %q %q %q", viewVersion, g.ID, o.Team, o.Mapping.Fingerprint()))
 	name := fmt.Sprintf("team-%x", key[:16])
 	if view, err := open(g, name); err == nil || errors.Is(err, ErrNothing) {
@@ -57,7 +57,7 @@ func (o Owner) View(ctx context.Context, cases *store.Store, g *store.Generation
 	select {
 	case <-ctx.Done():
 		return View{}, ctx.Err()
-	case made := <-making.DoChan(g.Dir+name, func() (any, error) { return nil, o.make(context.WithoutCancel(ctx), cases, g, name) }):
+	case made := <-making.DoChan(g.Dir+name, func() (any, error) { return nil, o.make(context.WithoutCancel(ctx), cases, g, whole, name) }):
 		if made.Err != nil {
 			return View{}, made.Err
 		}
@@ -77,28 +77,43 @@ func open(g *store.Generation, name string) (view View, err error) {
 	return View{part, restriction}, err
 }
 
-func (o Owner) make(ctx context.Context, cases *store.Store, g *store.Generation, name string) (err error) {
+func (o Owner) make(ctx context.Context, cases *store.Store, g *store.Generation, whole query.Engine, name string) (err error) {
 	defer guard(&err)
-	draft, err := cases.NewDraft()
+	counted, err := whole.Aggregate(ctx, query.Aggregate{
+		Groupings: []query.Grouping{{By: query.By(query.Service, query.Component, query.File)}}, Bare: true,
+	})
 	if err != nil {
 		return err
 	}
-	defer draft.Close()
-	found, err := o.survey(ctx, g, draft)
-	if err != nil {
-		return err
+	origins := map[query.Origin]bool{}
+	for _, group := range counted.Groupings[0].Largest {
+		origin := query.Origin{Service: group.Keys[0], Component: group.Keys[1], File: group.Keys[2]}
+		origins[origin] = o.owns(origin)
 	}
-	restriction := query.RestrictTo(found.origins)
+	restriction := query.RestrictTo(origins)
 	if !restriction.AdmitsNone() {
-		if _, err := draft.Finish(o.contents(g, found)); err != nil {
-			return err
-		}
-		if err := draft.PublishSubset(g, name); err != nil {
+		if err := o.publish(ctx, cases, g, origins, name); err != nil {
 			return err
 		}
 	}
 	text, _ := json.Marshal(restriction) // It holds only strings.
 	return g.Cache(name+".json", text)
+}
+
+func (o Owner) publish(ctx context.Context, cases *store.Store, g *store.Generation, origins map[query.Origin]bool, name string) error {
+	draft, err := cases.NewDraft()
+	if err != nil {
+		return err
+	}
+	defer draft.Close()
+	found, err := newSurvey(ctx, g, origins, draft)
+	if err != nil {
+		return err
+	}
+	if _, err := draft.Finish(o.contents(g, found)); err != nil {
+		return err
+	}
+	return draft.PublishSubset(g, name)
 }
 
 // guard turns a panic into an error, so that one damaged case cannot end a server.

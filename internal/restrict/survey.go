@@ -3,8 +3,8 @@ package restrict
 import (
 	"context"
 	"fmt"
-	"maps"
 	"runtime"
+	"slices"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
@@ -25,11 +25,14 @@ type survey struct {
 	catalog *store.Catalog
 	miner   *mine.Miner
 
-	mutex sync.Mutex
 	// origins has every origin, and whether it is the team's.
 	origins map[query.Origin]bool
-	files   map[string]*share
-	blocks  map[int32]store.Block
+	// wanted are the blocks of the files in which the team has entries. No other is read.
+	wanted map[int32]bool
+
+	mutex  sync.Mutex
+	files  map[string]*share
+	blocks map[int32]store.Block
 }
 
 // A share counts the team's entries of one file.
@@ -38,21 +41,25 @@ type share struct {
 	lastLine int64
 }
 
-func (o Owner) survey(ctx context.Context, g *store.Generation, draft *store.Draft) (s *survey, err error) {
-	s = &survey{miner: mine.New(), origins: map[query.Origin]bool{}, files: map[string]*share{}, blocks: map[int32]store.Block{}}
+func newSurvey(ctx context.Context, g *store.Generation, origins map[query.Origin]bool, draft *store.Draft) (s *survey, err error) {
+	s = &survey{miner: mine.New(), origins: origins, wanted: map[int32]bool{}, files: map[string]*share{}, blocks: map[int32]store.Block{}}
 	if s.all, err = g.Files(); err != nil {
 		return nil, err
 	}
 	if s.catalog, err = g.Catalog(); err != nil {
 		return nil, err
 	}
+	s.chooseBlocks()
 	count := min(runtime.GOMAXPROCS(0), maxReaders)
 	idle := make(chan *reader, count)
 	for range count {
-		idle <- &reader{survey: s, owner: o, batch: s.miner.NewBatch(), owned: map[query.Origin]bool{}}
+		idle <- &reader{survey: s, batch: s.miner.NewBatch()}
 	}
 	group, ctx := errgroup.WithContext(ctx)
 	for _, segment := range g.Segments {
+		if !slices.ContainsFunc(segment.Blocks, func(b store.Block) bool { return s.wanted[b.Number] }) {
+			continue
+		}
 		r := <-idle
 		group.Go(func() (err error) {
 			defer func() { idle <- r }()
@@ -60,29 +67,35 @@ func (o Owner) survey(ctx context.Context, g *store.Generation, draft *store.Dra
 			return r.readSegment(ctx, g, segment, draft)
 		})
 	}
-	err = group.Wait()
-	for range count {
-		maps.Copy(s.origins, (<-idle).owned)
+	return s, group.Wait()
+}
+
+func (s *survey) chooseBlocks() {
+	for origin, owned := range s.origins {
+		file, found := store.FindFile(s.all, origin.File)
+		for number := file.FirstBlock; owned && found && number <= file.LastBlock; number++ {
+			s.wanted[number] = true
+		}
 	}
-	return s, err
 }
 
 // A reader surveys one segment at a time.
 type reader struct {
 	*survey
-	owner  Owner
 	batch  *mine.Batch
 	filter store.SubsetFilter
-	owned  map[query.Origin]bool
 	// text holds what the batch's records point to.
 	text []byte
 }
 
 func (r *reader) readSegment(ctx context.Context, g *store.Generation, whole store.Segment, draft *store.Draft) error {
 	for _, block := range whole.Blocks {
-		if err := r.readBlock(ctx, g, block); err != nil {
+		if !r.wanted[block.Number] {
+			r.add(store.Block{Number: block.Number, FirstLine: block.FirstLine}, nil)
+		} else if err := r.readBlock(ctx, g, block); err != nil {
 			return err
 		}
+		r.filter.EndBlock()
 	}
 	return r.filter.EndSegment(draft, whole)
 }
@@ -92,7 +105,7 @@ func (r *reader) readBlock(ctx context.Context, g *store.Generation, whole store
 	var period entry.Period
 	var shares []share
 	err := g.ScanBlock(ctx, whole.Number, func(e *entry.Entry) bool {
-		if !r.owns(originOf(e)) {
+		if !r.origins[originOf(e)] {
 			return true
 		}
 		if len(shares) == 0 || shares[len(shares)-1].Name != e.File {
@@ -111,7 +124,6 @@ func (r *reader) readBlock(ctx context.Context, g *store.Generation, whole store
 		return !stale
 	})
 	r.batch.Flush()
-	r.filter.EndBlock()
 	r.text = r.text[:0]
 	if stale {
 		return fmt.Errorf("case %q was read by a Kerf that finds other templates; ingest its logs again", g.Label)
@@ -119,15 +131,6 @@ func (r *reader) readBlock(ctx context.Context, g *store.Generation, whole store
 	block.Earliest, block.Latest = int64(period.First), int64(period.Last)
 	r.add(block, shares)
 	return err
-}
-
-func (r *reader) owns(origin query.Origin) bool {
-	owned, known := r.owned[origin]
-	if !known {
-		owned = r.owner.owns(origin)
-		r.owned[origin] = owned
-	}
-	return owned
 }
 
 func (r *reader) mine(e *entry.Entry) entry.Shape {

@@ -208,7 +208,9 @@ func TestATeamSkipsBlocksByItsOwnTextAlone(t *testing.T) {
 	all := newBench(t)
 	all.setMapping(canaryTeams)
 	padding := strings.Repeat(strings.Replace(canaryLine("birch", 1), "today", strings.Repeat("today ", 5000), 1)+canaryLine("amber", 1), 80)
-	all.ingest("default", map[string]string{"shared.log": padding + canaryLine("amber", 7) + strings.Repeat(padding, 3)})
+	all.ingest("default", map[string]string{
+		"birch.log": strings.ReplaceAll(padding+padding, "amber", "birch"), "shared.log": padding + canaryLine("amber", 7) + padding,
+	})
 	unfiltered := 0
 	for _, segment := range must(all.box.store.Open("default", 0)).Segments {
 		if len(segment.Blocks) == 1 {
