@@ -25,11 +25,15 @@ def test_a_record_is_replayed_and_tampering_with_its_copy_is_caught(server, visi
 def test_a_ledger_that_was_really_edited_is_shown_as_broken(start_server, visit):
     own = start_server()
     own.ingest("kiln", "2026-03-01 10:00:05 ERROR probe 3 is silent\n")
+    own.call("log_list_sessions")
     with contextlib.closing(sqlite3.connect(own.folder / "home" / "ledger.db")) as database, database:
         database.execute("UPDATE records SET text = 'All is well.' WHERE id = 1")
+        database.execute("UPDATE records SET arguments = '{' WHERE id = 2")
     page = visit("ledger", on=own)
-    page.get_by_role("link").filter(has_text="broken").click()
+    broken = page.get_by_role("link").filter(has_text="broken")
+    expect(broken).to_contain_text(["E-2", "E-1"])
+    broken.last.click()
     expect(page.get_by_role("alert")).to_contain_text("Do not rely on this")
     page.get_by_role("button", name="Verify the ledger").click()
-    expect(page.get_by_role("status").filter(has_text="The ledger is broken")).to_contain_text("E-1 edited")
+    expect(page.get_by_role("status").filter(has_text="The ledger is broken")).to_contain_text("E-1 to E-2 edited")
     expect(visit("ledger", on=own, id="E-999").get_by_role("alert")).to_contain_text("No such evidence")

@@ -67,13 +67,19 @@ def test_a_link_to_a_line_opens_its_context_which_expands(visit, kiln):
     expect(rows(page).locator("mark")).to_have_text(["Burner.java"])
 
 
-def test_nothing_found_and_a_bad_pattern_say_so(visit, kiln):
+def test_nothing_found_and_a_bad_pattern_say_so_and_the_chart_zooms(visit, kiln):
     page = visit("search", label=kiln, query="(glaze")
     expect(page.get_by_text("No match in 1 file")).to_be_visible()
     page.get_by_label("Match", exact=True).select_option("regex")
     expect(page.get_by_role("alert")).to_contain_text("missing closing )")
     page.get_by_role("button", name="Clear").click()
     expect(rows(page).first).to_contain_text("tray 0 ")
+
+    chart = page.get_by_role("application")
+    for key in ["Home", "ArrowRight", "Shift+ArrowRight", "Enter"]:
+        chart.press(key)
+    expect(page.get_by_label("From (UTC)")).to_have_value("2026-03-01T10:00:05Z")
+    expect(rows(page)).to_have_count(10)
 
 
 def test_any_row_of_a_long_list_is_reached_and_shared(server, visit):

@@ -40,7 +40,7 @@ function histogram({ result }, narrow) {
     title: "Matches over time", times, step, height: 92,
     series: [
       { name: "error and fatal", tone: "error", values: buckets.map(({ severe }) => severe) },
-      { name: "other", tone: "unknown", values: buckets.map(({ entries, severe }) => entries - severe) },
+      { name: "other", tone: "other", values: buckets.map(({ entries, severe }) => entries - severe) },
     ],
     onZoom(from, to) {
       // Months differ in length, so a zoom ends where the next bar starts. The outer bars keep the bounds that they have.
@@ -95,7 +95,10 @@ export function show({ root, label, signal: leaving }) {
     shown.list.scrollTo(top);
     if (row < lengthOf(answer)) shown.list.select(row);
     if (!form.element.contains(document.activeElement)) shown.list.element.focus();
-    await tool("trend", { ...filtersOf(label), limit: 100 }, signal).then(
+    // One stray date in a case would otherwise squeeze all the matches into a few bars.
+    const { first, last } = answer.result;
+    const period = first && { from_ts: params.from_ts ?? first, to_ts: params.to_ts ?? iso(Date.parse(last) + 1) };
+    await tool("trend", { ...filtersOf(label), ...period, limit: 100 }, signal).then(
       (trend) => fill(chart, histogram(trend, narrow)),
       (error) => cancelled(error) || fill(chart, h("p", { class: "problem" }, `No chart: ${error.message}`)));
   }

@@ -9,8 +9,8 @@ import { facts, load, panel, segmented, table } from "../../lib/ui.js";
 /** @type {Record<string, [title: string, story: string]>} */
 const tamperings = {
   edit: ["Edit the answer", "Someone who can write the database changes the answer."],
-  rehash: ["Edit and rehash", "They change the answer, and compute the hash that fits it. They have no key to sign it with."],
-  remove: ["Remove it", "They delete the record."],
+  rehash: ["Edit and rehash", "Someone changes the answer and computes the hash that fits it, but has no key to sign it with."],
+  remove: ["Remove it", "Someone who can write the database deletes the record."],
 };
 
 /** @param {any} replay */
