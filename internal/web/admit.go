@@ -29,7 +29,7 @@ func (s *Server) admit(needs access, r *http.Request) (*request, error) {
 	if err != nil {
 		return nil, err
 	}
-	if who.team != "" && needs == owner {
+	if who.team != "" && needs != admitted {
 		return nil, refuse(http.StatusForbidden, "a team's token may only read; this needs a token with no team")
 	}
 	return s.requestOf(who, r), nil
