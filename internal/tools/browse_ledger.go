@@ -31,8 +31,9 @@ type listedRecord struct {
 
 // BrowseLedger lists the records before an id, or the latest for "". It is not recorded itself.
 func (t *Toolbox) BrowseLedger(before string) (*LedgerPage, error) {
-	end, err := ledger.End, error(nil)
+	end := ledger.End
 	if before != "" {
+		var err error
 		if end, err = ledger.ParseID(before); err != nil {
 			return nil, maskedError{err}
 		}
