@@ -30,10 +30,10 @@ Birch,,,birch/**,
 // canaryLine has its owner's word in each field, and in a message that would share a template with the others'.
 func canaryLine(word string, n int) string {
 	level, message := "info", fmt.Sprintf("order %d was packed in the hall of %s today", n, word)
-	switch {
-	case n%10 == 3:
+	switch n % 10 {
+	case 3:
 		level, message = "error", fmt.Sprintf("connect to %s-db:5432 failed: Connection refused", word)
-	case n%10 == 7:
+	case 7:
 		level, message = "warn", fmt.Sprintf("the %s press is slow", word)
 	}
 	component, node := "shop."+word, fmt.Sprintf("%s-%d", word, n%3)
