@@ -60,7 +60,7 @@ func routes() []route {
 			body: map[string]any{}, answer: toolAnswer{}, handle: typedCall("get_defect"),
 		},
 		{
-			method: "GET", path: "/api/marks", id: "listMarks", summary: "What people made of a defect; a team is shown nothing",
+			method: "GET", path: "/api/marks", id: "listMarks", summary: "What people made of a defect; a team is shown nothing", access: admitted,
 			query: markParameters, answer: markList{}, handle: (*Server).listMarks,
 		},
 		{

@@ -4,19 +4,17 @@ import { h } from "../../lib/dom.js";
 import { period, plural } from "../../lib/format.js";
 import { markButtons } from "../../lib/marks.js";
 import { lineLink } from "../../lib/places.js";
+import { withCode } from "../../lib/prose.js";
 import { href } from "../../lib/router.js";
 import { badge, levelBadge, resultPanel } from "../../lib/ui.js";
 
 const shownAtFirst = 8;
 
-/** Advice puts commands and settings between backticks. @param {string} text */
-const prose = (text) => text.split(/`([^`]+)`/).map((part, i) => (i % 2 ? h("code", null, part) : part));
-
 /** @param {any} finding @param {any} known @param {import("../../lib/router.js").Page} page */
 function knownRow(finding, known, page) {
   return h("li", null,
     h("div", { class: "row" }, h("a", { href: href("knowledge", { key: known.key }) }, known.summary), markButtons(finding.id, known.key, page.signal)),
-    known.advice && h("p", null, prose(known.advice)),
+    known.advice && h("p", null, withCode(known.advice)),
     h("p", { class: "muted small" }, `${known.key} · ${known.facts} · ${known.reason}`));
 }
 
@@ -27,7 +25,7 @@ function details(finding, hasPack, page) {
   return h("div", { class: "stack" },
     h("div", { class: "examples" }, examples.slice(0, 2).map((/** @type {any} */ example) =>
       h("div", null, h("pre", null, example.message, example.match && `\n  ${example.match}`), lineLink(example)))),
-    next.length > 0 && h("div", null, h("h3", null, "Check next"), h("ul", null, next.map((/** @type {string} */ step) => h("li", null, prose(step))))),
+    next.length > 0 && h("div", null, h("h3", null, "Check next"), h("ul", null, next.map((/** @type {string} */ step) => h("li", null, withCode(step))))),
     h("div", null, h("h3", null, "Known defects and articles"), known.length > 0
       ? h("ul", { class: "known" }, known.map((/** @type {any} */ one) => knownRow(finding, one, page)))
       : h("p", { class: "muted" }, unknown)),
