@@ -29,6 +29,8 @@ def test_a_dropped_file_becomes_a_case_and_can_be_removed(start_server, visit):
     with page.expect_request("**/api/cases/*"):
         page.evaluate(DROP, ["kiln.log", LOG])
     expect(page.get_by_role("progressbar", name="Reading kiln.log")).to_be_visible()
+    while not held:  # The route's handler runs only while Playwright is waiting.
+        page.wait_for_timeout(10)
     held[0].continue_()
     expect(page.get_by_role("heading", level=1)).to_have_text("kiln")
     expect(page.get_by_role("region", name="Digest")).to_contain_text("kiln cracked")

@@ -52,7 +52,7 @@ async function showPage() {
   if (!picker.contains(document.activeElement)) main.focus();
   try {
     // Cases also arrive by the command line, so the list is read again wherever it may be behind.
-    if (!cases || name === "cases" || !cases.some((one) => one.label === params.label)) {
+    if (!cases || name === "cases" || name === "case" || !cases.some((one) => one.label === params.label)) {
       cases = (await tool("log_list_sessions", {}, signal)).result.cases;
     }
     const known = cases ?? [];

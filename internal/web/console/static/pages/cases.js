@@ -38,10 +38,10 @@ function caseTable(cases, mayChange) {
     { title: "Source", class: "wide muted", cell: (one) => (one.error ? h("span", { class: "problem", title: one.error }, one.error) : sourceNames(one)) },
     { title: "Entries", class: "number", cell: ifReadable((one) => one.entries) },
     { title: h("span", { title: "Error and fatal" }, "Severe"), class: "number", cell: ifReadable((one) => (one.levels.error ?? 0) + (one.levels.fatal ?? 0)) },
-    { title: "Levels", cell: ifReadable(levelMix) },
+    { title: "Levels", class: "optional", cell: ifReadable(levelMix) },
     { title: "Files", class: "number", cell: ifReadable((one) => [one.gaps > 0 && [badge(plural(one.gaps, "gap"), "warn"), " "], count(one.files)]) },
     { title: "Size", class: "number", cell: ifReadable((one) => bytes(one.bytes)) },
-    { title: "Period (UTC)", class: "muted", cell: ifReadable((one) =>
+    { title: "Period (UTC)", class: "muted optional", cell: ifReadable((one) =>
       h("span", { title: period(one.first, one.last) }, [...new Set([one.first, one.last].map((at) => time(at).slice(0, 10)))].join(" to ") || "no times")) },
     { title: "Read (UTC)", class: "muted", sorted: true, cell: ifReadable((one) => time(one.ingested).slice(0, 16)) },
     { title: h("span", { class: "unseen" }, "Actions"), cell: ({ label }) =>

@@ -24,7 +24,7 @@ function details(finding, hasPack, page) {
   const unknown = hasPack ? "Nothing in the knowledge pack matches." : ["There is no knowledge pack; ", h("code", null, "kerf pack import"), " makes one."];
   return h("div", { class: "stack" },
     h("div", { class: "examples" }, examples.slice(0, 2).map((/** @type {any} */ example) =>
-      h("div", null, h("pre", null, example.message, example.match && `\n  ${example.match}`), lineLink(example)))),
+      h("div", null, lineLink(example), h("pre", null, example.message, example.match && `\n  ${example.match}`)))),
     next.length > 0 && h("div", null, h("h3", null, "Check next"), h("ul", null, next.map((/** @type {string} */ step) => h("li", null, withCode(step))))),
     h("div", null, h("h3", null, "Known defects and articles"), known.length > 0
       ? h("ul", { class: "known" }, known.map((/** @type {any} */ one) => knownRow(finding, one, page)))

@@ -24,7 +24,7 @@ async function firstEntries(filter, severe, signal) {
 
 /** @param {import("../../lib/router.js").Page} page */
 export function timelinePanel({ label, params, signal }) {
-  const [aside, body] = [h("div", { class: "row" }), h("div")];
+  const [aside, body] = [h("div", { class: "row" }), h("div", { class: "timeline" })];
   const nextSignal = latest(signal);
 
   /** @param {Period} chosen */

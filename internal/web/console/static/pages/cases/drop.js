@@ -42,13 +42,15 @@ function enqueue(file, label, timezone, open) {
   const stop = new AbortController();
   const bar = h("progress", { max: file.size || 1, value: 0, "aria-label": `Reading ${file.name}` });
   const status = h("span", { class: "muted number" }, "Waiting");
-  const row = h("li", null, h("b", null, file.name), bar, status, h("button", { class: "quiet", onclick: () => stop.abort() }, "Cancel"));
+  const cancel = h("button", { class: "quiet", onclick: () => stop.abort() }, "Cancel");
+  const row = h("li", null, h("b", null, file.name), bar, status, cancel);
   stop.signal.addEventListener("abort", () => row.remove());
   /** @param {number} sent */
   function progress(sent) {
     bar.value = sent;
     fill(status, sent < file.size ? `${bytes(sent)} of ${bytes(file.size)}` : "Finishing…");
-    if (sent >= file.size) bar.removeAttribute("value");
+    cancel.disabled = sent >= file.size; // The server has all that it needs to finish.
+    if (cancel.disabled) bar.removeAttribute("value");
   }
   uploads.append(row);
   underWay.add(label);
