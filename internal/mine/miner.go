@@ -7,7 +7,7 @@
 // (cluster.go, evidence.go), and writes a template for each cluster (template.go).
 //
 // Neither step depends on order, so the same entries give the same catalog however they
-// were divided among files, batches and goroutines.
+// were divided among files, batches, goroutines and machines (saved.go).
 package mine
 
 import (

@@ -1,6 +1,8 @@
 package mine
 
 import (
+	"bytes"
+	"errors"
 	"fmt"
 	"reflect"
 	"slices"
@@ -97,7 +99,7 @@ func TestCatalogIsExactInAnyOrder(t *testing.T) {
 				records[i].Body = fmt.Appendf(nil, "%s\n\tat app.Job.%s(Job.java:1)", message, lettered(i))
 			}
 		}
-		mineIn := func(records []entry.Record, workers, batch int) (Catalog, []entry.Shape) {
+		mineIn := func(records []entry.Record, workers, batch int) (*Miner, []entry.Shape) {
 			m, shapes := newMiner([tiers]int{size, size, size, size}), make([]entry.Shape, len(records))
 			var wg sync.WaitGroup
 			for w := range workers {
@@ -112,12 +114,24 @@ func TestCatalogIsExactInAnyOrder(t *testing.T) {
 				})
 			}
 			wg.Wait()
-			return m.Finish(), shapes
+			return m, shapes
 		}
-		want, shapes := mineIn(records, 1, 1000)
-		got, _ := mineIn(rapid.Permutation(records).Draw(t, "order"), 3, rapid.IntRange(1, 50).Draw(t, "batch"))
-		if !reflect.DeepEqual(got, want) {
+		whole, shapes := mineIn(records, 1, 1000)
+		want, shuffled := whole.Finish(), rapid.Permutation(records).Draw(t, "order")
+		reordered, _ := mineIn(shuffled, 3, rapid.IntRange(1, 50).Draw(t, "batch"))
+		if got := reordered.Finish(); !reflect.DeepEqual(got, want) {
 			t.Fatalf("order changed the catalog:\n%+v\n%+v", got, want)
+		}
+		merged, _ := mineIn(nil, 1, 1)
+		for part := range slices.Chunk(shuffled, 1+len(records)/rapid.IntRange(1, 5).Draw(t, "parts")) {
+			m, _ := mineIn(part, 1, 1000)
+			var saved bytes.Buffer
+			if err := errors.Join(m.Save(&saved), merged.Merge(&saved)); err != nil {
+				t.Fatal(err)
+			}
+		}
+		if got := merged.Finish(); !reflect.DeepEqual(got, want) {
+			t.Fatalf("mining in parts changed the catalog:\n%+v\n%+v", got, want)
 		}
 		counts := map[int]int64{}
 		for _, s := range shapes {

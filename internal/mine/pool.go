@@ -35,7 +35,7 @@ func newPool(size int) *pool {
 	}
 }
 
-// add merges the entries of a batch's shape, and keeps no reference to it.
+// add merges the entries of a shape, or of a family that another pool collapsed, and keeps no reference to it.
 func (p *pool) add(from *shape) {
 	if known := p.shapes[from.id]; known != nil {
 		known.merge(from)
@@ -60,7 +60,8 @@ func (p *pool) add(from *shape) {
 	p.shapes[s.id] = s
 	f.members = append(f.members, s)
 	p.load++
-	if len(f.members) > p.familyLimit {
+	if len(f.members) > p.familyLimit || s.id == key {
+		p.load += p.familyLimit + 1 - len(f.members)
 		p.collapse(f)
 	}
 	for p.load > p.size {

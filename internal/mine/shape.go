@@ -74,7 +74,7 @@ func (s *shape) merge(other *shape) {
 	for i := range s.values {
 		s.values[i].merge(&other.values[i], valueCapacity)
 	}
-	if s.text == other.text {
+	if s.text == other.text && other.differs == nil {
 		return
 	}
 	var ourTokens, theirTokens [64]token
@@ -83,7 +83,7 @@ func (s *shape) merge(other *shape) {
 		s.differs = make([]bool, len(ours))
 	}
 	for i := range ours {
-		s.differs[i] = s.differs[i] || ours[i].in(s.text) != theirs[i].in(other.text)
+		s.differs[i] = s.differs[i] || other.differs != nil && other.differs[i] || ours[i].in(s.text) != theirs[i].in(other.text)
 	}
 }
 
