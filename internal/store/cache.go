@@ -44,7 +44,7 @@ func (g *Generation) Cache(name string, data []byte) error {
 
 func (g *Generation) makeCacheFolder() (string, error) {
 	// Another generation may have its folder by now.
-	if stored, err := openGeneration(g.Dir, g.Label, g.Number); err != nil || stored.ID != g.ID {
+	if stored, err := g.store.openGeneration(g.Dir, g.Label, g.Number); err != nil || stored.ID != g.ID {
 		return "", fmt.Errorf("%w: generation %d of %q is gone", ErrNoCase, g.Number, g.Label)
 	}
 	dir := filepath.Join(g.Dir, cacheFolder)

@@ -90,7 +90,7 @@ func (d *Draft) Finish(c Contents) (*Generation, error) {
 	if err := cmp.Or(d.writeTables(c), d.writeFile(manifestFile, writeManifest), d.syncs.Wait()); err != nil {
 		return nil, err
 	}
-	generation := newGeneration(d.dir, manifest)
+	generation := d.store.newGeneration(d.dir, manifest)
 	generation.remember(c)
 	return generation, syncFolder(d.dir)
 }

@@ -23,12 +23,13 @@ type Generation struct {
 	Profile func() (*Profile, error)
 	Catalog func() (*Catalog, error)
 
+	store *Store
 	// subset is nil for a whole generation.
 	subset *subset
 }
 
-func newGeneration(dir string, manifest Manifest) *Generation {
-	g := &Generation{Dir: dir, Manifest: manifest}
+func (s *Store) newGeneration(dir string, manifest Manifest) *Generation {
+	g := &Generation{Dir: dir, Manifest: manifest, store: s}
 	g.Files = sync.OnceValues(g.readFiles)
 	g.Profile = sync.OnceValues(g.readProfile)
 	g.Catalog = sync.OnceValues(g.readCatalog)
@@ -43,8 +44,8 @@ func (g *Generation) remember(c Contents) {
 	g.Catalog = func() (*Catalog, error) { return catalog, nil }
 }
 
-func openGeneration(dir, label string, number int) (*Generation, error) {
-	g := newGeneration(dir, Manifest{})
+func (s *Store) openGeneration(dir, label string, number int) (*Generation, error) {
+	g := s.newGeneration(dir, Manifest{})
 	g.Label, g.Number = label, number
 	data, err := os.ReadFile(filepath.Join(dir, manifestFile))
 	if err == nil {

@@ -35,6 +35,8 @@ type Manifest struct {
 	Summary  entry.Summary  `json:"summary"`
 	Coverage entry.Coverage `json:"coverage"`
 	Segments []Segment      `json:"segments"`
+	// Location is nil when the entries are in the segments' files.
+	Location *Location `json:"location,omitempty"`
 
 	// CrowdedShapes and OverflowTemplate complete the shape table; see entry.ShapeMap.
 	CrowdedShapes    bool `json:"crowded_shapes,omitempty"`

@@ -77,7 +77,7 @@ func windowSize(files []File) int {
 func (r *blockReader) scanFile(ctx context.Context, file File, fromLine int64, visit func(*entry.Entry) bool) (more bool, err error) {
 	first := file.FirstBlock
 	for number := first + 1; number <= file.LastBlock; number++ {
-		if place, stored := r.places[number]; stored && place.FirstLine <= fromLine {
+		if place, stored := r.blocks[number]; stored && place.FirstLine <= fromLine {
 			first = number
 		}
 	}

@@ -8,24 +8,20 @@ import (
 	"path/filepath"
 
 	"github.com/parquet-go/parquet-go"
-
-	"kerf/internal/entry"
 )
 
 // openSegments bounds a scan's open files. Neighbouring blocks lie in one segment for each core that wrote them.
 const openSegments = 64
 
-// A blockReader reads whole blocks with no database, which is all that a scan needs.
-type blockReader struct {
+// A segmentReader is the BlockSource of a generation's own segments.
+type segmentReader struct {
 	generation *Generation
-	catalog    *Catalog
 	places     map[int32]blockPlace
 	open       map[string]openSegment
 	rows       []parquet.Row
 }
 
 type blockPlace struct {
-	Block
 	segment  Segment
 	rowGroup int
 }
@@ -35,80 +31,60 @@ type openSegment struct {
 	parquet *parquet.File
 }
 
-func (g *Generation) newBlockReader() (*blockReader, error) {
-	catalog, err := g.Catalog()
-	if err != nil {
-		return nil, err
-	}
-	r := &blockReader{
-		generation: g, catalog: catalog, places: map[int32]blockPlace{},
-		open: map[string]openSegment{}, rows: make([]parquet.Row, 256),
-	}
+func newSegmentReader(g *Generation) *segmentReader {
+	r := &segmentReader{generation: g, places: map[int32]blockPlace{}, open: map[string]openSegment{}, rows: make([]parquet.Row, 256)}
 	for _, segment := range g.Segments {
 		for i, block := range segment.Blocks {
-			r.places[block.Number] = blockPlace{block, segment, i}
+			r.places[block.Number] = blockPlace{segment, i}
 		}
 	}
-	return r, nil
+	return r
 }
 
-func (r *blockReader) close() {
+func (r *segmentReader) Close() {
 	for name, segment := range r.open {
 		_ = segment.file.Close() // It was only read.
 		delete(r.open, name)
 	}
 }
 
-// read visits a block's entries until visit returns false, and reports whether it reached the end.
-func (r *blockReader) read(ctx context.Context, number int32, visit func(*entry.Entry) bool) (bool, error) {
-	place, stored := r.places[number]
-	if !stored || place.IsEmpty() { // It held only blank lines, or nothing of the subset.
-		return true, nil
+func (r *segmentReader) ReadBlock(_ context.Context, number int32, visit func(*Row) bool) error {
+	place := r.places[number]
+	if err := r.readRowGroup(place, visit); err != nil {
+		return r.generation.unreadable(place.segment.FileName(), err)
 	}
-	if err := ctx.Err(); err != nil {
-		return false, err
-	}
-	finished, err := r.readRowGroup(place, visit)
-	if err != nil {
-		return false, r.generation.unreadable(place.segment.FileName(), err)
-	}
-	return finished, nil
+	return nil
 }
 
-func (r *blockReader) readRowGroup(place blockPlace, visit func(*entry.Entry) bool) (bool, error) {
+func (r *segmentReader) readRowGroup(place blockPlace, visit func(*Row) bool) error {
 	file, err := r.segment(place.segment)
 	if err != nil {
-		return false, err
+		return err
 	}
 	rows := file.RowGroups()[place.rowGroup].Rows()
 	defer rows.Close()
 	var row Row
-	var e entry.Entry
 	for {
 		n, err := rows.ReadRows(r.rows)
 		for _, values := range r.rows[:n] {
-			row.fill(values)
-			if err := row.Entry(r.catalog, &e); err != nil {
-				return false, err
-			}
-			if !r.generation.subset.skips(&e) && !visit(&e) {
-				return false, nil
+			if row.fill(values); !visit(&row) {
+				return nil
 			}
 		}
 		if errors.Is(err, io.EOF) {
-			return true, nil
+			return nil
 		} else if err != nil {
-			return false, err
+			return err
 		}
 	}
 }
 
-func (r *blockReader) segment(s Segment) (*parquet.File, error) {
+func (r *segmentReader) segment(s Segment) (*parquet.File, error) {
 	if open, ok := r.open[s.Name]; ok {
 		return open.parquet, nil
 	}
 	if len(r.open) == openSegments {
-		r.close()
+		r.Close()
 	}
 	file, err := os.Open(filepath.Join(r.generation.Dir, s.FileName()))
 	if err != nil {

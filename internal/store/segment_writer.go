@@ -28,6 +28,13 @@ var levelValues = func() (values [entry.Fatal + 1]parquet.Value) {
 	return values
 }()
 
+// A BlockWriter stores one goroutine's blocks, as a SegmentWriter does.
+type BlockWriter interface {
+	Append(block int32, file string, records []entry.Record, shapes []entry.Shape) error
+	EndBlock() error
+	Close() ([]Segment, error)
+}
+
 // A SegmentWriter writes blocks of entries into segments of its own. Each goroutine has one.
 type SegmentWriter struct {
 	draft    *Draft

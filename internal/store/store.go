@@ -33,11 +33,12 @@ var ErrNoCase = errors.New("no such case")
 // A Store is the cases in one data folder.
 type Store struct {
 	cases, drafts string
+	openers       map[string]Opener
 }
 
 // New returns the store in the data folder home. Nothing is created until something is stored.
 func New(home string) *Store {
-	return &Store{cases: filepath.Join(home, "cases"), drafts: filepath.Join(home, "drafts")}
+	return &Store{cases: filepath.Join(home, "cases"), drafts: filepath.Join(home, "drafts"), openers: map[string]Opener{}}
 }
 
 // CheckLabel says why a label cannot be used, if it cannot.
@@ -115,7 +116,7 @@ func (s *Store) Open(label string, number int) (*Generation, error) {
 	case !slices.Contains(numbers, number):
 		return nil, fmt.Errorf("%w: generation %d of %q; those kept are %v", ErrNoCase, number, label, numbers)
 	}
-	return openGeneration(s.generationDir(label, number), label, number)
+	return s.openGeneration(s.generationDir(label, number), label, number)
 }
 
 func (s *Store) noCase(label string) error {

@@ -22,11 +22,12 @@ type subset struct {
 // Subset opens what PublishSubset stored under that name. Its scans visit only what keep, which may be
 // called concurrently, accepts. Whoever reads its segments in another way must leave out the same.
 func (g *Generation) Subset(name string, keep func(*entry.Entry) bool) (*Generation, error) {
-	part, err := openGeneration(filepath.Join(g.Dir, cacheFolder, name), g.Label, g.Number)
+	part, err := g.store.openGeneration(filepath.Join(g.Dir, cacheFolder, name), g.Label, g.Number)
 	if err != nil {
 		return nil, err
 	}
 	part.Dir, part.ID, part.Created, part.subset = g.Dir, g.ID+"/"+name, g.Created, &subset{g, name, keep}
+	part.Location = g.Location
 	return part, nil
 }
 

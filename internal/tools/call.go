@@ -13,7 +13,6 @@ import (
 	"kerf/internal/entry"
 	"kerf/internal/live"
 	"kerf/internal/query"
-	"kerf/internal/query/duck"
 	"kerf/internal/redact"
 	"kerf/internal/restrict"
 	"kerf/internal/store"
@@ -96,7 +95,8 @@ func (c *call) adopt(g *store.Generation, err error) (openCase, error) {
 		return openCase{}, err
 	}
 	c.noteOpened(seen.Generation)
-	return openCase{seen.Generation, duck.New(seen.Generation, seen.Restriction, &c.log), c.pseudonyms}, nil
+	engine, err := c.engineFor(seen.Generation, seen.Restriction, &c.log)
+	return openCase{seen.Generation, engine, c.pseudonyms}, err
 }
 
 // labels lists the cases, with those that are being ingested for the first time.

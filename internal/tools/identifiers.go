@@ -14,7 +14,6 @@ import (
 	"kerf/internal/digest"
 	"kerf/internal/entry"
 	"kerf/internal/query"
-	"kerf/internal/query/duck"
 	"kerf/internal/redact"
 	"kerf/internal/store"
 	"kerf/internal/view"
@@ -99,7 +98,11 @@ func (t *Toolbox) learnNamesWithin(ctx context.Context, g *store.Generation, res
 	}
 	return t.pseudonyms.Learn(g.ID, func() error {
 		aside := newCall(t, Caller{}, Tool{}, nil) // Its queries are no evidence.
-		open := openCase{Generation: g, Engine: duck.New(g, restriction, &aside.log)}
+		engine, err := t.engineFor(g, restriction, &aside.log)
+		if err != nil {
+			return err
+		}
+		open := openCase{Generation: g, Engine: engine}
 		nodes, err := open.Aggregate(ctx, query.Aggregate{Groupings: []query.Grouping{{By: query.By(query.Node), Valued: true}}, Bare: true})
 		if err != nil {
 			return err

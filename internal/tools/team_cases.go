@@ -6,7 +6,6 @@ import (
 	"fmt"
 
 	"kerf/internal/query"
-	"kerf/internal/query/duck"
 	"kerf/internal/restrict"
 	"kerf/internal/store"
 	"kerf/internal/view"
@@ -17,7 +16,11 @@ func (t *Toolbox) viewOf(ctx context.Context, owner restrict.Owner, g *store.Gen
 	if t.team == "" {
 		return restrict.View{Generation: g, Restriction: query.Unrestricted}, t.learnNames(ctx, g)
 	}
-	seen, err := owner.View(ctx, t.store, g, duck.New(g, query.Unrestricted, &query.Log{})) // Its query is no evidence.
+	whole, err := t.engineFor(g, query.Unrestricted, &query.Log{}) // Its query is no evidence.
+	if err != nil {
+		return restrict.View{}, err
+	}
+	seen, err := owner.View(ctx, t.store, g, whole)
 	if err != nil {
 		return seen, err
 	}

@@ -134,9 +134,10 @@ type running struct {
 // New returns the toolbox for those settings.
 func New(settings config.Settings) *Toolbox {
 	t := &Toolbox{
-		settings: settings, store: store.New(settings.Home), ledger: ledger.New(settings.Home),
+		settings: settings, ledger: ledger.New(settings.Home),
 		running: &running{ingestions: ingestions{byLabel: map[string]*ingestion{}}},
 	}
+	t.openStore()
 	if settings.Redact == config.RedactIdentifiers {
 		t.pseudonyms = redact.NewPseudonyms(settings.Home)
 	}
