@@ -31,6 +31,7 @@ var mayImport = map[string]string{
 	"ingest":          "source parse mine store",
 	"query":           "",
 	"query/duck":      "query store store/gram",
+	"query/victoria":  "logsql query store",
 	"digest/story":    "mine redact trace",
 	"digest":          "findings digest/story mine redact trace",
 	"analyze":         "query store",

@@ -111,16 +111,16 @@ func (r *Row) fill(v parquet.Row) {
 	}
 }
 
-// storedBody returns the body if it must be stored, or else where it starts in the text.
-func storedBody(r *entry.Record) (body []byte, start int) {
+// StoredBody returns the body if it must be stored, or else where it starts in the text.
+func StoredBody(r *entry.Record) (body []byte, start int) {
 	if bytes.HasSuffix(r.Text, r.Body) {
 		return nil, len(r.Text) - len(r.Body)
 	}
 	return r.Body, 0
 }
 
-// storedMessage returns the message if it must be stored, or else what surrounds it in the body.
-func storedMessage(r *entry.Record) (message []byte, start, trim int) {
+// StoredMessage returns the message if it must be stored, or else what surrounds it in the body.
+func StoredMessage(r *entry.Record) (message []byte, start, trim int) {
 	if bytes.HasSuffix(r.Body, r.Message) {
 		return nil, len(r.Body) - len(r.Message), 0
 	}

@@ -103,8 +103,8 @@ func (w *SegmentWriter) setRecord(i int, r *entry.Record) {
 	w.block.Levels |= 1 << r.Level
 	w.period.Include(r.Time)
 
-	body, bodyStart := storedBody(r)
-	message, messageStart, messageTrim := storedMessage(r)
+	body, bodyStart := StoredBody(r)
+	message, messageStart, messageTrim := StoredMessage(r)
 
 	c := &w.columns
 	c[lineColumn][i] = parquet.Int64Value(r.Line)

@@ -1,0 +1,70 @@
+// Package victoria answers queries about a case with LogsQL, run by VictoriaLogs, and lays out
+// the rows that Kerf stores there. The server counts; only counts and pages of entries come back.
+package victoria
+
+import (
+	"strings"
+
+	"kerf/internal/logsql"
+	"kerf/internal/query"
+	"kerf/internal/store"
+)
+
+// A Source is some rows of a server, and how to read them as entries.
+type Source struct {
+	Client *logsql.Client
+	// Filter selects the rows, and has no pipes.
+	Filter string
+	// Pipes, each with its "|", work out the Fields that the rows lack. They must leave the time and the text alone.
+	Pipes  string
+	Fields Fields
+	// Decode reads a whole row, after Pipes.
+	Decode func(logsql.Row) (store.Row, error)
+}
+
+// Fields names the fields of a source's rows. All but Family must be named; one that no row has is empty.
+type Fields struct {
+	// Time is "_time", or a field of microseconds since 1970.
+	Time string
+	// Level holds the names of entry.Level. Anything else counts as unknown.
+	Level                                    string
+	Component, Node, Service, RequestID      string
+	File, Line, Lines, HTTPStatus, LatencyMS string
+	// Shape holds an entry.Shape in decimal, and Family its high bits.
+	Shape, Family string
+	// Ties orders the entries that a search's order leaves equal.
+	Ties []string
+	// Structured, if set, gives the field that holds a query.Structured key. Otherwise that is read from the text.
+	Structured func(name string) string
+}
+
+// Stored is the source for rows that AppendRow wrote. The filter is made by Parts, and may be narrowed.
+func Stored(client *logsql.Client, filter string) Source {
+	return Source{Client: client, Filter: filter, Decode: DecodeRow, Fields: Fields{
+		Time: timeField, Level: "level", Component: "component", Node: "node", Service: "service", RequestID: "request_id",
+		File: "file", Line: "line", Lines: "lines", HTTPStatus: "http_status", LatencyMS: "latency_ms",
+		Shape: "shape", Family: "family", Ties: []string{fileOrderField, "line"},
+	}}
+}
+
+// An Engine implements query.Engine for one generation.
+type Engine struct {
+	source      Source
+	generation  *store.Generation
+	restriction query.Restriction
+	log         *query.Log
+}
+
+// New returns an engine that sees only what the restriction admits, and notes what it does in log.
+// The generation's catalog gives the rows' shapes their templates, so the server needs no table of them.
+func New(source Source, generation *store.Generation, restriction query.Restriction, log *query.Log) *Engine {
+	return &Engine{source: source, generation: generation, restriction: restriction, log: log}
+}
+
+func list[T any](items []T, separator string, text func(T) string) string {
+	texts := make([]string, len(items))
+	for i, item := range items {
+		texts[i] = text(item)
+	}
+	return strings.Join(texts, separator)
+}
