@@ -87,7 +87,7 @@ func (a *app) rootCommand() *cobra.Command {
 	root.AddCommand(a.investigateCommands()...)
 	root.AddCommand(a.reportCommand(), a.diskCommand())
 	root.AddCommand(a.revealCommand(), a.tokenCommand())
-	root.AddCommand(a.detectCommand())
+	root.AddCommand(a.detectCommand(), a.attachCommand())
 	root.AddCommand(a.askCommand(), a.evalCommand(), a.doctorCommand())
 	root.AddCommand(a.packCommand())
 	root.AddCommand(a.liveCommands()...)

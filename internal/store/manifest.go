@@ -29,6 +29,8 @@ type Manifest struct {
 	Created time.Time `json:"created"`
 	// Sources are the inputs as the user named them.
 	Sources []string `json:"sources"`
+	// Attached is nil for logs that were ingested.
+	Attached *Attached `json:"attached,omitempty"`
 	// Fingerprint covers the sources and the settings. It is empty if a source cannot be read again.
 	Fingerprint string `json:"fingerprint,omitempty"`
 

@@ -95,6 +95,7 @@ func (c *call) adopt(g *store.Generation, err error) (openCase, error) {
 		return openCase{}, err
 	}
 	c.noteOpened(seen.Generation)
+	c.noteSampling(seen.Generation)
 	engine, err := c.engineFor(seen.Generation, seen.Restriction, &c.log)
 	return openCase{seen.Generation, engine, c.pseudonyms}, err
 }

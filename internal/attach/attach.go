@@ -1,0 +1,44 @@
+// Package attach holds what is common to making a case of logs where they are: the user's request,
+// the roles of fields, and the sample from which templates are mined.
+package attach
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"strings"
+
+	"kerf/internal/config"
+	"kerf/internal/parse"
+	"kerf/internal/store"
+)
+
+// A Surveyor reads enough of one kind of source to describe it as a generation.
+type Surveyor func(context.Context, Request) (store.Contents, error)
+
+// Access is how to be let in to a server.
+type Access = store.Access
+
+// A Request is one `kerf attach`.
+type Request struct {
+	Location string
+	Access   Access
+	// Fields are those that the user named.
+	Fields Fields
+	// Sample is about how many entries to mine; 0 leaves it to the kind of source.
+	Sample  int64
+	Formats *parse.Formats
+}
+
+// Server returns the settings for an address. It reads the password, which no case holds.
+func Server(address string, a Access) (config.Server, error) {
+	server := config.Server{URL: address, TokenFile: a.TokenFile, Username: a.Username, CAFile: a.CAFile, Headers: a.Headers}
+	if a.PasswordFile != "" {
+		text, err := os.ReadFile(a.PasswordFile)
+		if err != nil {
+			return config.Server{}, fmt.Errorf("cannot read the password file: %w", err)
+		}
+		server.Password = strings.TrimRight(strings.TrimPrefix(string(text), "\uFEFF"), "\r\n")
+	}
+	return server, nil
+}

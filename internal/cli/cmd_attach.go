@@ -1,0 +1,108 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"kerf/internal/attach"
+	"kerf/internal/config"
+	"kerf/internal/tools"
+)
+
+// attachFlags are those of every kind of source.
+type attachFlags struct {
+	label, sample string
+	access        attach.Access
+	headers       []string
+	fields        map[string]*string
+}
+
+func (a *app) attachCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "attach LOCATION",
+		Short: "Make a case of logs where they are, with no copy",
+		Long: "LOCATION is a Parquet file, a folder or quoted glob of them, or an https:// or s3:// address.\n" +
+			"OpenTelemetry's names for fields are recognised; the --…-field flags name others, or `none`.",
+		Example: "  kerf attach ./otel-logs --label prod\n  kerf attach s3://logs/2025/03/ --label march --message-field line",
+		Args:    operands(1, 1),
+	}
+	flags := newAttachFlags(cmd)
+	cmd.RunE = func(cmd *cobra.Command, operands []string) error {
+		request, err := flags.request(operands[0])
+		if err != nil {
+			return err
+		}
+		survey := surveyorOf(request)
+		if survey == nil {
+			return errors.New("no kind of source is known at that location")
+		}
+		return a.attach(cmd.Context(), flags.label, survey, request)
+	}
+	return cmd
+}
+
+// surveyorOf picks the kind of source.
+func surveyorOf(attach.Request) attach.Surveyor {
+	return nil
+}
+
+func newAttachFlags(cmd *cobra.Command) *attachFlags {
+	f, set := &attachFlags{fields: map[string]*string{}}, cmd.Flags()
+	set.StringVarP(&f.label, "label", "l", config.DefaultLabel, "The case")
+	set.StringVar(&f.sample, "sample", "", "Mine templates from about `N` entries, or from all")
+	for _, role := range attach.Roles {
+		f.fields[role.Name] = set.String(role.Name+"-field", "", "The `NAME` of the field with "+role.Meaning)
+	}
+	set.StringVar(&f.access.TokenFile, "token-file", "", "A `FILE` with a bearer token for the server")
+	set.StringVar(&f.access.Username, "username", "", "The `NAME` for basic auth")
+	set.StringVar(&f.access.PasswordFile, "password-file", "", "A `FILE` with the password for basic auth")
+	set.StringVar(&f.access.CAFile, "ca-file", "", "A `FILE` with the certificates to trust")
+	set.StringArrayVar(&f.headers, "header", nil, "A `NAME:VALUE` to send with each request, kept with the case; repeat for more")
+	return f
+}
+
+func (f *attachFlags) request(location string) (r attach.Request, err error) {
+	r = attach.Request{Location: location, Access: f.access, Fields: attach.Fields{}}
+	for role, name := range f.fields {
+		r.Fields[role] = *name
+	}
+	if f.sample == "all" {
+		r.Sample = math.MaxInt64
+	} else if f.sample != "" {
+		if r.Sample, err = strconv.ParseInt(f.sample, 10, 64); err != nil || r.Sample < 1 {
+			return r, fmt.Errorf("--sample takes a number of entries, or all, not %q", f.sample)
+		}
+	}
+	for _, path := range []*string{&r.Access.TokenFile, &r.Access.PasswordFile, &r.Access.CAFile} {
+		if *path != "" {
+			if *path, err = filepath.Abs(*path); err != nil {
+				return r, err
+			}
+		}
+	}
+	r.Access.Headers = map[string]string{}
+	for _, header := range f.headers {
+		name, value, found := strings.Cut(header, ":")
+		if !found {
+			return r, errors.New("--header takes NAME:VALUE")
+		}
+		r.Access.Headers[strings.TrimSpace(name)] = strings.TrimSpace(value)
+	}
+	return r, nil
+}
+
+func (a *app) attach(ctx context.Context, label string, survey attach.Surveyor, request attach.Request) error {
+	reply, err := a.toolbox.Attach(ctx, tools.Caller{Face: tools.Shell, Terminal: isTerminal(os.Stdout)}, label, survey, request)
+	if err != nil {
+		return err
+	}
+	return a.print(reply.Envelope, reply.Text)
+}

@@ -1,0 +1,75 @@
+package tools
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+
+	"kerf/internal/attach"
+	"kerf/internal/parse"
+	"kerf/internal/store"
+	"kerf/internal/view"
+)
+
+// Attach makes logs that stay where they are the current generation of a case, and returns its digest.
+// It is no tool, so that no model can point Kerf at an address.
+func (t *Toolbox) Attach(ctx context.Context, caller Caller, label string, survey attach.Surveyor, request attach.Request) (reply Reply, err error) {
+	if err := errors.Join(t.refuseTeam("attaching logs"), store.CheckLabel(label)); err != nil {
+		return Reply{}, err
+	}
+	if request.Formats, err = parse.LoadFormats(t.settings.FormatsDir()); err != nil {
+		return Reply{}, err
+	}
+	draft, err := t.store.NewDraft()
+	if err != nil {
+		return Reply{}, err
+	}
+	defer draft.Close()
+	contents, err := survey(ctx, request)
+	if err != nil {
+		return Reply{}, maskedError{err}
+	}
+	g, err := draft.Finish(contents)
+	if err == nil {
+		err = draft.Publish(g, label)
+	}
+	if err != nil {
+		return Reply{}, err
+	}
+	args, err := jsonText(caseDigestArgs{Label: label, Budget: t.settings.Budget})
+	if err != nil {
+		return Reply{}, err
+	}
+	if reply, err = t.call(ctx, caller, caseDigest, []byte(args)); err == nil {
+		reply.Text = new(view.Doc).Linef(view.Faint, "Attached, with %s.", attach.Describe(g.Attached.Fields)).Append(reply.Text)
+	}
+	return reply, err
+}
+
+// noteSampling has the result say what was sampled, if the call comes to use the generation's templates.
+func (c *call) noteSampling(g *store.Generation) {
+	sample := attach.SampleNote(&g.Manifest)
+	if sample == "" {
+		return
+	}
+	catalog, profile := g.Catalog, g.Profile
+	var noting sync.Mutex
+	note := func(text string) {
+		noting.Lock()
+		defer noting.Unlock()
+		if !slices.Contains(c.envelope.Notes, text) {
+			c.note("%s", text)
+		}
+	}
+	g.Catalog = func() (*store.Catalog, error) {
+		note(sample)
+		return catalog()
+	}
+	g.Profile = func() (*store.Profile, error) {
+		note(sample)
+		note(fmt.Sprintf("Counts and times of templates in %q are the sample's; its totals, and a search's, are exact.", g.Label))
+		return profile()
+	}
+}
