@@ -97,8 +97,6 @@ var confined = map[string]string{
 	"k8s.io":                          "live/kube",
 	"github.com/spf13":                "cli",
 	"github.com/prometheus":           "live/prometheus web",
-	"github.com/openai":               "llm/openai",
-	"github.com/anthropics":           "llm/anthropic",
 	// Every connection is made by wire. Only llm/backend, which masks secrets, makes a back end.
 	"net/http":            "lab llm/labmodel web mcpserver wire watch logsql live/loki testbed llm llm/ollama llm/openai llm/anthropic pack/jira live/kube live/prometheus",
 	"github.com/emersion": "pack/mail",

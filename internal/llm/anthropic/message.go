@@ -6,83 +6,123 @@ import (
 	"fmt"
 	"strings"
 
-	sdk "github.com/anthropics/anthropic-sdk-go"
-	"github.com/anthropics/anthropic-sdk-go/packages/param"
-
 	"kerf/internal/llm"
 )
 
-// encode sets no temperature, which newer models refuse.
-func encode(model string, request llm.Request) (sdk.MessageNewParams, error) {
-	params := sdk.MessageNewParams{Model: model, MaxTokens: int64(request.MaxTokens)}
-	if request.System != "" {
-		params.System = []sdk.TextBlockParam{{Text: request.System}}
-	}
-	for _, message := range request.Messages {
-		blocks, err := encodeBlocks(message)
-		if err != nil {
-			return params, err
-		}
-		role := sdk.MessageParamRoleUser
-		if message.Role == llm.Assistant {
-			role = sdk.MessageParamRoleAssistant
-		}
-		// The results of one turn's calls must share a message.
-		if last := len(params.Messages) - 1; last >= 0 && params.Messages[last].Role == role {
-			params.Messages[last].Content = append(params.Messages[last].Content, blocks...)
-		} else {
-			params.Messages = append(params.Messages, sdk.MessageParam{Role: role, Content: blocks})
-		}
-	}
-	for _, tool := range request.Tools {
-		params.Tools = append(params.Tools, sdk.ToolUnionParam{OfTool: &sdk.ToolParam{
-			Name: tool.Name, Description: sdk.String(tool.Description), InputSchema: param.Override[sdk.ToolInputSchemaParam](tool.Schema),
-		}})
-	}
-	if request.Schema != nil {
-		var schema map[string]any
-		if err := json.Unmarshal(request.Schema, &schema); err != nil {
-			return params, fmt.Errorf("the reply's schema: %w", err)
-		}
-		// This moves the keywords that the API refuses, such as maxItems, into descriptions.
-		accepted, _ := sdk.BetaJSONSchemaOutputFormat(schema).Schema.(map[string]any)
-		if accepted == nil {
-			return params, fmt.Errorf("the Messages API cannot follow the schema %s", request.Schema)
-		}
-		params.OutputConfig.Format.Schema = accepted
-	}
-	return params, nil
+// A messagesRequest has no temperature, which newer models refuse.
+type messagesRequest struct {
+	Model     string    `json:"model"`
+	MaxTokens int       `json:"max_tokens"`
+	System    string    `json:"system,omitempty"`
+	Messages  []message `json:"messages"`
+	Tools     []tool    `json:"tools,omitempty"`
+	Output    struct {
+		Format struct {
+			Type   string         `json:"type"`
+			Schema map[string]any `json:"schema"`
+		} `json:"format"`
+	} `json:"output_config,omitzero"`
 }
 
-func encodeBlocks(message llm.Message) (blocks []sdk.ContentBlockParamUnion, err error) {
-	if message.Role == llm.ToolResult {
-		return append(blocks, sdk.NewToolResultBlock(message.Answers.ID, cmp.Or(message.Text, "(empty)"), message.Failed)), nil
+type message struct {
+	Role llm.Role `json:"role"`
+	// Content holds blocks, and the model's thinking as it came.
+	Content []any `json:"content"`
+}
+
+// A block is a text, a call or a call's result.
+type block struct {
+	Type    string          `json:"type"`
+	Text    string          `json:"text,omitempty"`
+	ID      string          `json:"id,omitempty"`
+	Name    string          `json:"name,omitempty"`
+	Input   json.RawMessage `json:"input,omitempty"`
+	CallID  string          `json:"tool_use_id,omitempty"`
+	Content []block         `json:"content,omitempty"`
+	IsError bool            `json:"is_error,omitempty"`
+}
+
+type tool struct {
+	Name        string          `json:"name"`
+	Description string          `json:"description"`
+	Schema      json.RawMessage `json:"input_schema"`
+}
+
+type messagesAnswer struct {
+	StopReason string            `json:"stop_reason"`
+	Content    []json.RawMessage `json:"content"`
+	Usage      struct {
+		InputTokens  int `json:"input_tokens"`
+		OutputTokens int `json:"output_tokens"`
+	} `json:"usage"`
+}
+
+func encode(model string, request llm.Request) (messagesRequest, error) {
+	encoded := messagesRequest{Model: model, MaxTokens: request.MaxTokens, System: request.System}
+	for _, turn := range request.Messages {
+		blocks, err := encodeBlocks(turn)
+		if err != nil {
+			return encoded, err
+		}
+		role := llm.User
+		if turn.Role == llm.Assistant {
+			role = llm.Assistant
+		}
+		// The results of one turn's calls must share a message.
+		if last := len(encoded.Messages) - 1; last >= 0 && encoded.Messages[last].Role == role {
+			encoded.Messages[last].Content = append(encoded.Messages[last].Content, blocks...)
+		} else {
+			encoded.Messages = append(encoded.Messages, message{role, blocks})
+		}
 	}
-	if message.Reasoning != nil {
-		if err := json.Unmarshal(message.Reasoning, &blocks); err != nil {
+	for _, t := range request.Tools {
+		encoded.Tools = append(encoded.Tools, tool(t))
+	}
+	if request.Schema != nil {
+		format := &encoded.Output.Format
+		if err := json.Unmarshal(request.Schema, &format.Schema); err != nil {
+			return encoded, fmt.Errorf("the reply's schema: %w", err)
+		}
+		format.Type = "json_schema"
+		makeAcceptable(format.Schema)
+	}
+	return encoded, nil
+}
+
+func encodeBlocks(turn llm.Message) (blocks []any, err error) {
+	if turn.Role == llm.ToolResult {
+		text := block{Type: "text", Text: cmp.Or(turn.Text, "(empty)")}
+		return []any{block{Type: "tool_result", CallID: turn.Answers.ID, Content: []block{text}, IsError: turn.Failed}}, nil
+	}
+	if turn.Reasoning != nil {
+		if err := json.Unmarshal(turn.Reasoning, &blocks); err != nil {
 			return nil, fmt.Errorf("the model's earlier thinking: %w", err)
 		}
 	}
-	if strings.TrimSpace(message.Text) != "" {
-		blocks = append(blocks, sdk.NewTextBlock(message.Text))
+	if strings.TrimSpace(turn.Text) != "" {
+		blocks = append(blocks, block{Type: "text", Text: turn.Text})
 	}
-	for _, call := range message.Calls {
-		blocks = append(blocks, sdk.NewToolUseBlock(call.ID, call.Object(), call.Name))
+	for _, call := range turn.Calls {
+		blocks = append(blocks, block{Type: "tool_use", ID: call.ID, Name: call.Name, Input: call.Object()})
 	}
 	return blocks, nil
 }
 
-func decode(message *sdk.Message) (reply llm.Reply, err error) {
-	reply.InputTokens, reply.OutputTokens = int(message.Usage.InputTokens), int(message.Usage.OutputTokens)
+func decode(answer messagesAnswer) (reply llm.Reply, err error) {
+	reply.InputTokens, reply.OutputTokens = answer.Usage.InputTokens, answer.Usage.OutputTokens
 	var thinking []json.RawMessage
-	for _, block := range message.Content {
-		switch block.Type {
+	for _, raw := range answer.Content {
+		var b block
+		if err := json.Unmarshal(raw, &b); err != nil {
+			return llm.Reply{}, fmt.Errorf("the model's reply: %w", err)
+		}
+		switch b.Type {
 		case "text":
-			reply.Text += block.Text
+			reply.Text += b.Text
 		case "tool_use":
-			reply.Calls = append(reply.Calls, llm.Call{ID: block.ID, Name: block.Name, Arguments: string(block.Input)})
+			reply.Calls = append(reply.Calls, llm.Call{ID: b.ID, Name: b.Name, Arguments: string(b.Input)})
 		case "thinking", "redacted_thinking":
-			thinking = append(thinking, json.RawMessage(block.RawJSON()))
+			thinking = append(thinking, raw)
 		}
 	}
 	if thinking != nil {

@@ -3,10 +3,8 @@
 package backend
 
 import (
-	"debug/buildinfo"
 	"fmt"
 	"os/exec"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -28,16 +26,12 @@ func TestAirgapHasNoCloudBackEnd(t *testing.T) {
 
 func TestOnlyTheUsualBinaryHoldsCloudClients(t *testing.T) {
 	for tags, want := range map[string]bool{"": true, "airgap": false} {
-		binary := filepath.Join(t.TempDir(), "kerf")
-		if out, err := exec.Command("go", "build", "-tags="+tags, "-ldflags=-s", "-o", binary, "kerf/cmd/kerf").CombinedOutput(); err != nil {
-			t.Fatalf("%v: %s", err, out)
-		}
-		info, err := buildinfo.ReadFile(binary)
+		linked, err := exec.Command("go", "list", "-deps", "-tags="+tags, "kerf/cmd/kerf").CombinedOutput()
 		if err != nil {
-			t.Fatal(err)
+			t.Fatalf("%v: %s", err, linked)
 		}
-		for _, client := range []string{"github.com/openai/", "github.com/anthropics/"} {
-			if strings.Contains(info.String(), client) != want {
+		for _, client := range []string{"kerf/internal/llm/openai", "kerf/internal/llm/anthropic"} {
+			if strings.Contains(string(linked), client) != want {
 				t.Errorf("with tags %q, %s is linked: %v", tags, client, !want)
 			}
 		}

@@ -113,7 +113,6 @@ func TestAnthropicGetsParallelResultsInOneMessage(t *testing.T) {
 	oslo, lima := request.Messages[1:3], request.Messages[5:7]
 	oslo[0].Calls = append(oslo[0].Calls, lima[0].Calls...)
 	request.Messages = append(request.Messages[:3:3], lima[1], request.Messages[8])
-	request.MaxTokens = 32_000 // More than the SDK allows by default without streaming.
 	model := open(t, newTap(t, http.HandlerFunc(mockAnthropic)).choice(Anthropic, "claude"))
 	if got, err := model.Chat(t.Context(), request); err != nil || got.Text != "12 degrees" {
 		t.Errorf("got %+v, %v", got, err)

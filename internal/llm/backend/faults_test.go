@@ -65,6 +65,22 @@ func TestFaultsAreNamed(t *testing.T) {
 	}
 }
 
+func TestABusyCloudIsAskedAgainTwice(t *testing.T) {
+	for refusals, wantErr := range map[int]bool{2: false, 3: true} {
+		tap := newTap(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if refusals--; refusals < 0 {
+				answering(200, `{"stop_reason":"end_turn","content":[{"type":"text","text":"Hi"}]}`)(w, r)
+				return
+			}
+			w.Header().Set("Retry-After", "0")
+			w.WriteHeader(http.StatusTooManyRequests)
+		}))
+		if _, err := open(t, tap.choice(Anthropic, "m")).Chat(t.Context(), asking("Hello")); (err != nil) != wantErr {
+			t.Errorf("with %d refusals left: %v", refusals, err)
+		}
+	}
+}
+
 func TestNoRedirectIsFollowed(t *testing.T) {
 	for _, backend := range backends {
 		elsewhere := newTap(t, http.NotFoundHandler())

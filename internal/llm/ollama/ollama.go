@@ -2,12 +2,10 @@
 package ollama
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
-	"io"
 	"net/http"
 	"slices"
 	"strings"
@@ -20,19 +18,15 @@ import (
 // DefaultModel calls tools, and runs on a laptop.
 const DefaultModel = "qwen3.5:4b"
 
-// maxAnswerBytes is far more than any reply or description of a model.
-const maxAnswerBytes = 16 << 20
-
 // A Model is one model on one Ollama server.
 type Model struct {
-	llm.Endpoint
-	client     *http.Client
+	llm.API
 	allowCloud bool
 }
 
 // New opens no connection.
 func New(endpoint llm.Endpoint, allowCloud bool) *Model {
-	return &Model{Endpoint: endpoint, client: endpoint.Client(), allowCloud: allowCloud}
+	return &Model{API: llm.API{Endpoint: endpoint}, allowCloud: allowCloud}
 }
 
 // Describe implements llm.Model.
@@ -73,33 +67,20 @@ func (m *Model) inspect(ctx context.Context) (_ llm.Description, proxied bool, _
 	return description, proxied, nil
 }
 
-func (m *Model) post(ctx context.Context, route string, question, answer any) error {
-	body, err := json.Marshal(question)
-	if err != nil {
-		return err
-	}
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, m.URL.JoinPath("api", route).String(), bytes.NewReader(body))
-	if err != nil {
-		return err
-	}
-	request.Header.Set("Content-Type", "application/json")
-	response, err := m.client.Do(request)
-	if err == nil {
-		defer response.Body.Close()
-		body, err = io.ReadAll(io.LimitReader(response.Body, maxAnswerBytes))
-	}
+func (m *Model) post(ctx context.Context, route string, question, result any) error {
+	answer, err := m.Ask(ctx, question, "api", route)
 	if err != nil {
 		return m.Explain(err, "start it with `ollama serve`, or set OLLAMA_HOST")
 	}
 	// A failure after the reply has begun comes under status 200.
 	var failure struct{ Error string }
-	if json.Unmarshal(body, &failure) != nil {
-		return llm.Faultf("check OLLAMA_HOST and OLLAMA_URL", "%s does not answer as Ollama does (%s)", m.Address(), response.Status)
+	if json.Unmarshal(answer.Body, &failure) != nil {
+		return llm.Faultf("check OLLAMA_HOST and OLLAMA_URL", "%s does not answer as Ollama does (%d %s)", m.Address(), answer.Status, http.StatusText(answer.Status))
 	}
-	if failure.Error != "" || response.StatusCode != http.StatusOK {
-		return m.refusal(response.StatusCode, cmp.Or(failure.Error, response.Status))
+	if failure.Error != "" || answer.Status != http.StatusOK {
+		return m.refusal(answer.Status, cmp.Or(failure.Error, http.StatusText(answer.Status)))
 	}
-	return json.Unmarshal(body, answer)
+	return json.Unmarshal(answer.Body, result)
 }
 
 func (m *Model) refusal(status int, message string) error {

@@ -2,14 +2,9 @@ package openai
 
 import (
 	"context"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"net/http"
 	"regexp"
-
-	sdk "github.com/openai/openai-go/v3"
-	"github.com/openai/openai-go/v3/shared"
 
 	"kerf/internal/llm"
 )
@@ -22,15 +17,12 @@ func (m *Model) Chat(ctx context.Context, request llm.Request) (llm.Reply, error
 	if least >= m.ContextTokens {
 		return llm.Reply{}, llm.TooLong(m.ContextTokens)
 	}
-	params, err := encode(m.Model, request)
-	if err != nil {
+	var completion chatAnswer
+	answer, err := m.complete(ctx, request)
+	if err := m.read(answer, err, &completion); err != nil {
 		return llm.Reply{}, err
 	}
-	completion, err := m.complete(ctx, params, int64(request.MaxTokens))
-	if err != nil {
-		return llm.Reply{}, m.explain(err)
-	}
-	reply := llm.Reply{InputTokens: int(completion.Usage.PromptTokens), OutputTokens: int(completion.Usage.CompletionTokens)}
+	reply := llm.Reply{InputTokens: completion.Usage.PromptTokens, OutputTokens: completion.Usage.CompletionTokens}
 	// Ollama drops what does not fit, and only its count of tokens shows it.
 	switch {
 	case reply.InputTokens+reply.OutputTokens > m.ContextTokens:
@@ -51,7 +43,7 @@ func (m *Model) Chat(ctx context.Context, request llm.Request) (llm.Reply, error
 		return llm.Reply{}, fmt.Errorf("the model declined: %s", choice.Message.Refusal)
 	}
 	reply.Text = choice.Message.Content
-	for _, call := range choice.Message.ToolCalls {
+	for _, call := range choice.Message.Calls {
 		reply.Calls = append(reply.Calls, llm.Call{ID: call.ID, Name: call.Function.Name, Arguments: call.Function.Arguments})
 	}
 	return reply, nil
@@ -59,18 +51,19 @@ func (m *Model) Chat(ctx context.Context, request llm.Request) (llm.Reply, error
 
 // complete allows for two dialects. Local servers read only max_tokens, and need to be told not to
 // sample or think. OpenAI's reasoning models, on any host, refuse just those parameters.
-func (m *Model) complete(ctx context.Context, params sdk.ChatCompletionNewParams, maxTokens int64) (*sdk.ChatCompletion, error) {
+func (m *Model) complete(ctx context.Context, request llm.Request) (llm.Answer, error) {
+	const route = "chat/completions"
+	question := encode(m.Model, request)
 	if !m.isOpenAI() {
-		tuned := params
-		tuned.MaxTokens, tuned.Temperature, tuned.ReasoningEffort = sdk.Int(maxTokens), sdk.Float(0), shared.ReasoningEffortNone
-		completion, err := m.chat.New(ctx, tuned)
-		refused, ok := errors.AsType[*sdk.Error](err)
-		if !ok || refused.StatusCode != http.StatusBadRequest || !namesTuning.MatchString(refused.RawJSON()) {
-			return completion, err
+		tuned := question
+		tuned.MaxTokens, tuned.Temperature, tuned.ReasoningEffort = request.MaxTokens, new(0), "none"
+		answer, err := m.Ask(ctx, tuned, route)
+		if err != nil || answer.Status != http.StatusBadRequest || !namesTuning.Match(answer.Body) {
+			return answer, err
 		}
 	}
-	params.MaxCompletionTokens = sdk.Int(maxTokens)
-	return m.chat.New(ctx, params)
+	question.MaxCompletionTokens = request.MaxTokens
+	return m.Ask(ctx, question, route)
 }
 
 // piece matches what tokenizers cut text into before they look it up, so that each is at least one token.
@@ -83,46 +76,4 @@ func leastTokens(request llm.Request) int {
 		pieces += len(piece.FindAllStringIndex(message.Text, -1))
 	}
 	return pieces * 9 / 10
-}
-
-func encode(model string, request llm.Request) (sdk.ChatCompletionNewParams, error) {
-	params := sdk.ChatCompletionNewParams{Model: model}
-	if request.System != "" {
-		params.Messages = append(params.Messages, sdk.SystemMessage(request.System))
-	}
-	for _, message := range request.Messages {
-		params.Messages = append(params.Messages, encodeMessage(message))
-	}
-	for _, tool := range request.Tools {
-		function := shared.FunctionDefinitionParam{Name: tool.Name, Description: sdk.String(tool.Description)}
-		if err := json.Unmarshal(tool.Schema, &function.Parameters); err != nil {
-			return params, fmt.Errorf("the schema of tool %s: %w", tool.Name, err)
-		}
-		params.Tools = append(params.Tools, sdk.ChatCompletionFunctionTool(function))
-	}
-	if request.Schema != nil {
-		params.ResponseFormat.OfJSONSchema = &shared.ResponseFormatJSONSchemaParam{
-			JSONSchema: shared.ResponseFormatJSONSchemaJSONSchemaParam{Name: "reply", Schema: request.Schema},
-		}
-	}
-	return params, nil
-}
-
-func encodeMessage(message llm.Message) sdk.ChatCompletionMessageParamUnion {
-	switch message.Role {
-	case llm.ToolResult:
-		return sdk.ToolMessage(message.Text, message.Answers.ID)
-	case llm.Assistant:
-		encoded := sdk.AssistantMessage(message.Text)
-		for _, call := range message.Calls {
-			encoded.OfAssistant.ToolCalls = append(encoded.OfAssistant.ToolCalls, sdk.ChatCompletionMessageToolCallUnionParam{
-				OfFunction: &sdk.ChatCompletionMessageFunctionToolCallParam{
-					ID:       call.ID,
-					Function: sdk.ChatCompletionMessageFunctionToolCallFunctionParam{Name: call.Name, Arguments: string(call.Object())},
-				},
-			})
-		}
-		return encoded
-	}
-	return sdk.UserMessage(message.Text)
 }

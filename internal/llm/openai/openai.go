@@ -2,52 +2,48 @@
 package openai
 
 import (
-	"cmp"
 	"context"
-	"errors"
+	"encoding/json"
 	"fmt"
-	"io"
 	"net/http"
 	"regexp"
 	"slices"
 	"strings"
 
-	sdk "github.com/openai/openai-go/v3"
-	"github.com/openai/openai-go/v3/option"
-
 	"kerf/internal/llm"
 )
 
 // A Model is one model on one server.
-type Model struct {
-	llm.Endpoint
-	chat   sdk.ChatCompletionService
-	models sdk.ModelService
+type Model struct{ llm.API }
+
+// New opens no connection.
+func New(endpoint llm.Endpoint) llm.Model {
+	api := llm.API{Endpoint: endpoint}
+	if endpoint.Key != "" {
+		api.Header = http.Header{"Authorization": {"Bearer " + endpoint.Key}}
+	}
+	if !endpoint.Local() {
+		api.Retries = 2
+	}
+	return &Model{api}
 }
 
-// New opens no connection. Unlike the SDK's client, its services read nothing from the environment.
-func New(endpoint llm.Endpoint) llm.Model {
-	options := []option.RequestOption{option.WithHTTPClient(endpoint.Client()), option.WithBaseURL(endpoint.URL.String())}
-	if endpoint.Key != "" {
-		options = append(options, option.WithAPIKey(endpoint.Key))
-	}
-	if endpoint.Local() {
-		options = append(options, option.WithMaxRetries(0))
-	}
-	return &Model{Endpoint: endpoint, chat: sdk.NewChatCompletionService(options...), models: sdk.NewModelService(options...)}
+type listedModel struct {
+	ID      string `json:"id"`
+	OwnedBy string `json:"owned_by"`
 }
 
 func (m *Model) isOpenAI() bool { return m.URL.Host == "api.openai.com" }
 
 // Describe implements llm.Model. The API tells neither the context's size nor whether tools work.
 func (m *Model) Describe(ctx context.Context) (llm.Description, error) {
-	listed, err := m.models.List(ctx)
-	if refused, ok := errors.AsType[*sdk.Error](err); ok && !m.Local() && refused.StatusCode != http.StatusUnauthorized {
-		// A gateway, or a key, may allow chat and nothing else.
-		err = nil
-	}
-	if err != nil {
-		return llm.Description{}, m.explain(err)
+	var listed struct{ Data []listedModel }
+	answer, err := m.Ask(ctx, nil, "models")
+	// A gateway, or a key, may allow chat and nothing else.
+	if err != nil || m.Local() || answer.Status == http.StatusUnauthorized {
+		if err := m.read(answer, err, &listed); err != nil {
+			return llm.Description{}, err
+		}
 	}
 	if m.Local() && !slices.ContainsFunc(listed.Data, m.isServedAs) {
 		return llm.Description{}, m.noModel()
@@ -56,7 +52,7 @@ func (m *Model) Describe(ctx context.Context) (llm.Description, error) {
 }
 
 // isServedAs allows for Ollama's implied tag, and for llama.cpp, which answers to any name.
-func (m *Model) isServedAs(listed sdk.Model) bool {
+func (m *Model) isServedAs(listed listedModel) bool {
 	return strings.EqualFold(listed.ID, m.Model) || strings.EqualFold(listed.ID, m.Model+":latest") || listed.OwnedBy == "llamacpp"
 }
 
@@ -71,14 +67,24 @@ var (
 	saysNoTools = regexp.MustCompile(`does not support tools|requires --jinja|--enable-auto-tool-choice`)
 )
 
-func (m *Model) explain(err error) error {
-	refused, ok := errors.AsType[*sdk.Error](err)
-	if !ok {
+// read decodes an answer, or explains why there is none to decode.
+func (m *Model) read(answer llm.Answer, err error, result any) error {
+	if err == nil && answer.Status != http.StatusOK {
+		return m.refusal(answer)
+	}
+	if err == nil {
+		err = json.Unmarshal(answer.Body, result)
+	}
+	if err != nil {
 		return m.Explain(err, "start it (for Ollama, with `ollama serve`), or set OPENAI_BASE_URL")
 	}
-	body := bodyOf(refused)
-	message := cmp.Or(refused.Message, http.StatusText(refused.StatusCode))
-	switch status := refused.StatusCode; {
+	return nil
+}
+
+// refusal looks at all that the server said, since not every server nests its reason as OpenAI does.
+func (m *Model) refusal(answer llm.Answer) error {
+	body, message := string(answer.Body), answer.Message()
+	switch status := answer.Status; {
 	case saysTooLong.MatchString(body):
 		return llm.Faultf("send less, or set KERF_CONTEXT_TOKENS to the server's context size", "%w: %s", llm.ErrTooLong, message)
 	case saysNoTools.MatchString(body):
@@ -93,14 +99,5 @@ func (m *Model) explain(err error) error {
 	case status == http.StatusTooManyRequests:
 		return llm.Faultf("try again later, or check the account's limits", "%s is limiting requests: %s", m.Address(), message)
 	}
-	return fmt.Errorf("%s answered %d: %s", m.Address(), refused.StatusCode, message)
-}
-
-// bodyOf is all that the server said, since not every server nests it as OpenAI does.
-func bodyOf(refused *sdk.Error) string {
-	if raw := refused.RawJSON(); raw != "" {
-		return raw
-	}
-	body, _ := io.ReadAll(refused.Response.Body)
-	return string(body)
+	return fmt.Errorf("%s answered %d: %s", m.Address(), answer.Status, message)
 }

@@ -1,0 +1,99 @@
+package llm
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"io"
+	"maps"
+	"net/http"
+	"strconv"
+	"time"
+)
+
+const (
+	// maxAnswerBytes is far more than any reply or list of models.
+	maxAnswerBytes = 16 << 20
+	firstPause     = 500 * time.Millisecond
+	longestPause   = time.Minute
+)
+
+// An API exchanges JSON with an endpoint.
+type API struct {
+	Endpoint
+	Header http.Header
+	// Retries is how often a busy or failing server is asked again.
+	Retries int
+}
+
+// An Answer is all that a server said, whatever its status.
+type Answer struct {
+	Status int
+	Header http.Header
+	Body   []byte
+}
+
+// Ask posts a question to a route below the endpoint, or gets the route if there is none.
+// An error means that there was no answer, and is for Explain.
+func (a API) Ask(ctx context.Context, question any, route ...string) (Answer, error) {
+	for attempt := 0; ; attempt++ {
+		answer, err := a.askOnce(ctx, question, a.URL.JoinPath(route...).String())
+		if err != nil || attempt == a.Retries || !answer.mayPass() {
+			return answer, err
+		}
+		pause := firstPause << attempt
+		if seconds, err := strconv.Atoi(answer.Header.Get("Retry-After")); err == nil {
+			pause = time.Duration(seconds) * time.Second
+		}
+		if pause > longestPause {
+			return answer, nil
+		}
+		select {
+		case <-time.After(pause):
+		case <-ctx.Done():
+			return Answer{}, ctx.Err()
+		}
+	}
+}
+
+func (a API) askOnce(ctx context.Context, question any, address string) (Answer, error) {
+	method, body := http.MethodGet, []byte(nil)
+	if question != nil {
+		var err error
+		if body, err = json.Marshal(question); err != nil {
+			return Answer{}, err
+		}
+		method = http.MethodPost
+	}
+	request, err := http.NewRequestWithContext(ctx, method, address, bytes.NewReader(body))
+	if err != nil {
+		return Answer{}, err
+	}
+	maps.Copy(request.Header, a.Header)
+	request.Header.Set("Content-Type", "application/json")
+	response, err := a.Client().Do(request)
+	if err != nil {
+		return Answer{}, err
+	}
+	defer response.Body.Close()
+	body, err = io.ReadAll(io.LimitReader(response.Body, maxAnswerBytes))
+	return Answer{response.StatusCode, response.Header, body}, err
+}
+
+// mayPass reports whether this is a refusal that the server might not repeat.
+func (a Answer) mayPass() bool {
+	if a.Header.Get("X-Should-Retry") == "false" {
+		return false
+	}
+	return a.Status >= http.StatusInternalServerError || a.Status == http.StatusTooManyRequests ||
+		a.Status == http.StatusRequestTimeout || a.Status == http.StatusConflict
+}
+
+// Message is the reason for a refusal, where OpenAI and Anthropic put it, or else the status in words.
+func (a Answer) Message() string {
+	var body struct{ Error struct{ Message string } }
+	if json.Unmarshal(a.Body, &body) != nil || body.Error.Message == "" {
+		return http.StatusText(a.Status)
+	}
+	return body.Error.Message
+}
