@@ -2,6 +2,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -34,8 +35,9 @@ type app struct {
 	// redact is the --redact flag.
 	redact string
 	// live holds the values given to the flags of liveFlags, by name.
-	live map[string]*liveFlag
-	lab  labFlags
+	live   map[string]*liveFlag
+	lab    labFlags
+	engine engineFlags
 	// typedTo is the lab, for a command that withLab allows one.
 	typedTo  tools.Lab
 	settings config.Settings
@@ -76,6 +78,7 @@ func (a *app) rootCommand() *cobra.Command {
 	root.PersistentFlags().BoolVar(&a.json, "json", false, "print the JSON envelope")
 	root.PersistentFlags().StringVar(&a.redact, "redact", "", "with `identifiers`, give pseudonyms to host names, addresses and serials")
 	a.lab.addTo(root)
+	a.engine.addTo(root)
 	root.PersistentPreRunE = func(*cobra.Command, []string) error { return a.loadSettings() }
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
@@ -111,7 +114,7 @@ func (a *app) readSettings() (config.Settings, error) {
 		err = settings.SetRedact(a.redact)
 	}
 	if err == nil {
-		err = a.applyLiveFlags(&settings.Live)
+		err = cmp.Or(a.engine.apply(&settings), a.applyLiveFlags(&settings.Live))
 	}
 	return settings, err
 }

@@ -14,14 +14,19 @@ func (a *app) rmCommand() *cobra.Command {
 		Short: "Remove cases; the logs that they were read from stay",
 		Args:  operands(1, math.MaxInt),
 		RunE: func(_ *cobra.Command, labels []string) error {
-			doc := &view.Doc{}
+			doc, result := &view.Doc{}, map[string]any{"removed": labels}
 			for _, label := range labels {
-				if err := a.toolbox.Remove(label); err != nil {
+				note, err := a.toolbox.Remove(label)
+				if err != nil {
 					return err
 				}
 				doc.Linef(view.Plain, "Removed %s.", label)
+				if note != "" {
+					doc.Linef(view.Warning, "%s", note)
+					result["note"] = note
+				}
 			}
-			return a.print(map[string]any{"removed": labels}, doc)
+			return a.print(result, doc)
 		},
 	}
 }

@@ -30,6 +30,7 @@ func (a *app) setupCommand() *cobra.Command {
 			if a.redact != "" {
 				server.Args = append(server.Args, "--redact", a.settings.Redact)
 			}
+			server.Args = append(server.Args, a.engine.args()...)
 			place, err := clients.Here()
 			if err != nil {
 				return err

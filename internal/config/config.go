@@ -54,6 +54,8 @@ type Settings struct {
 	Model     Model  `yaml:",inline"`
 	Live      Live   `yaml:"live"`
 	Watch     Watch  `yaml:"watch"`
+	// Engine is the VictoriaLogs that keeps the cases, if the data folder does not.
+	Engine Server `yaml:"engine"`
 	// Lab is the team's `kerf serve`.
 	Lab Server `yaml:"lab"`
 	// SuggestDefects lets a model propose search terms when nothing in the pack is a likely match.
@@ -133,6 +135,7 @@ func (s *Settings) readFile() error {
 	s.Live.settle(s.pathInFile)
 	s.Watch.Webhook.resolvePaths(s.pathInFile)
 	s.Lab.resolvePaths(s.pathInFile)
+	s.Engine.resolvePaths(s.pathInFile)
 	for i, root := range s.Roots {
 		s.Roots[i] = s.pathInFile(root)
 	}
@@ -168,7 +171,7 @@ func (s *Settings) readEnvironment() error {
 		return err
 	}
 	return cmp.Or(readTokens("KERF_BUDGET", &s.Budget), readDuration("KERF_PATIENCE", &s.Patience),
-		s.Model.readEnvironment(), s.Live.readEnvironment(), s.readLabEnvironment())
+		s.Model.readEnvironment(), s.Live.readEnvironment(), s.readLabEnvironment(), s.readEngineEnvironment())
 }
 
 func readTokens(variable string, tokens *int) (err error) {

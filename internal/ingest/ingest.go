@@ -37,6 +37,15 @@ type Job struct {
 	Build string
 	// Workers is the number of parsing goroutines; 0 means one for each core.
 	Workers int
+	// Destination, if set, takes the entries in place of the draft, which still gets the tables.
+	Destination Destination
+}
+
+// A Destination stores entries elsewhere.
+type Destination interface {
+	NewWriter(context.Context) store.BlockWriter
+	// Complete adds to the manifest what only the destination knows, once every writer is closed.
+	Complete(*store.Manifest)
 }
 
 // Fingerprint is equal for two jobs that would store the same. It is empty when that cannot be known.
@@ -58,7 +67,7 @@ func Run(ctx context.Context, job Job, draft *store.Draft) (*store.Generation, e
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(guarded(func() error { return reader.run(ctx) }))
 	for i := range workers {
-		workers[i] = newWorker(job, miner, draft)
+		workers[i] = newWorker(ctx, job, miner, draft)
 		group.Go(guarded(func() error { return workers[i].run(reader.full, reader.free) }))
 	}
 	if err := group.Wait(); err != nil {
@@ -106,6 +115,9 @@ func gather(job Job, reader *reader, workers []*worker, catalog mine.Catalog) st
 	summary.AssumedYears = slices.Compact(summary.AssumedYears)
 	slices.SortFunc(manifest.Segments, func(a, b store.Segment) int { return cmp.Compare(a.Name, b.Name) })
 	manifest.Summary = summary
+	if job.Destination != nil {
+		job.Destination.Complete(&manifest)
+	}
 
 	return store.Contents{
 		Manifest: manifest, Files: files, Shapes: catalog.Shapes,

@@ -2,6 +2,7 @@ package ingest
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
 
@@ -15,17 +16,21 @@ import (
 type worker struct {
 	parser *parse.Parser
 	batch  *mine.Batch
-	writer *store.SegmentWriter
+	writer store.BlockWriter
 
 	records  []entry.Record
 	shapes   []entry.Shape
 	segments []store.Segment
 }
 
-func newWorker(job Job, miner *mine.Miner, draft *store.Draft) *worker {
-	return &worker{
-		parser: parse.NewParser(job.Formats, job.Parse), batch: miner.NewBatch(), writer: draft.NewSegmentWriter(),
+func newWorker(ctx context.Context, job Job, miner *mine.Miner, draft *store.Draft) *worker {
+	w := &worker{parser: parse.NewParser(job.Formats, job.Parse), batch: miner.NewBatch()}
+	if job.Destination != nil {
+		w.writer = job.Destination.NewWriter(ctx)
+	} else {
+		w.writer = draft.NewSegmentWriter()
 	}
+	return w
 }
 
 func (w *worker) run(full <-chan *block, free chan<- *block) (err error) {
@@ -37,10 +42,11 @@ func (w *worker) run(full <-chan *block, free chan<- *block) (err error) {
 	}
 	segments, closeErr := w.writer.Close()
 	w.segments = segments
-	if err = cmp.Or(err, closeErr); err != nil {
+	err = cmp.Or(err, closeErr)
+	if _, onDisk := w.writer.(*store.SegmentWriter); err != nil && onDisk {
 		return fmt.Errorf("cannot store the case (KERF_HOME chooses another data folder): %w", err)
 	}
-	return nil
+	return err
 }
 
 func (w *worker) store(b *block) error {

@@ -95,6 +95,10 @@ func (c *Client) Query(ctx context.Context, query string) iter.Seq2[Row, error] 
 
 // Post sends a request to any path of the API, and returns the body of a successful answer, which the caller must close.
 func (c *Client) Post(ctx context.Context, path string, params url.Values, contentType string, body io.Reader) (io.ReadCloser, error) {
+	return c.post(ctx, path, params, http.Header{"Content-Type": {contentType}}, body)
+}
+
+func (c *Client) post(ctx context.Context, path string, params url.Values, header http.Header, body io.Reader) (io.ReadCloser, error) {
 	address := c.server.URL.JoinPath(path)
 	all := address.Query()
 	for name, values := range params {
@@ -105,7 +109,7 @@ func (c *Client) Post(ctx context.Context, path string, params url.Values, conte
 	if err != nil {
 		return nil, err
 	}
-	request.Header.Set("Content-Type", contentType)
+	request.Header = header
 	response, err := c.server.Client.Do(request)
 	if failure, ok := errors.AsType[*url.Error](err); ok {
 		return nil, fmt.Errorf("cannot reach %s: %w", c, failure.Err)
@@ -117,7 +121,18 @@ func (c *Client) Post(ctx context.Context, path string, params url.Values, conte
 	}
 	defer response.Body.Close()
 	text, _ := io.ReadAll(io.LimitReader(response.Body, readComplaint)) // The status is enough if this fails.
-	return nil, fmt.Errorf("%s answered %s%s: %s", c, response.Status, hints[response.StatusCode], complaint(string(text)))
+	return nil, statusError{fmt.Errorf("%s answered %s%s: %s", c, response.Status, hints[response.StatusCode], complaint(string(text))), response.StatusCode}
+}
+
+type statusError struct {
+	error
+	status int
+}
+
+// IsRefusal reports whether the server would give the same error if it were asked again.
+func IsRefusal(err error) bool {
+	answer, _ := errors.AsType[statusError](err)
+	return answer.status/100 == 4 && answer.status != http.StatusTooManyRequests && answer.status != http.StatusRequestTimeout
 }
 
 var hints = map[int]string{

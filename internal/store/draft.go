@@ -121,7 +121,7 @@ func (d *Draft) Publish(generation *Generation, label string) error {
 		if err := errors.Join(syncFolder(s.caseDir(label)), syncFolder(s.cases)); err != nil {
 			return err
 		}
-		for _, old := range numbers[:max(0, len(numbers)+1-keptGenerations)] {
+		for _, old := range numbers[:max(0, len(numbers)+1-KeptGenerations)] {
 			_ = s.discard(s.generationDir(label, old)) // The next ingest tries again.
 		}
 		return nil

@@ -22,8 +22,8 @@ import (
 const (
 	// maxLabelBytes keeps an escaped label within a file name's 255 bytes.
 	maxLabelBytes = 80
-	// keptGenerations is the current one and the one before, for comparison.
-	keptGenerations = 2
+	// KeptGenerations is the current one and the one before, for comparison.
+	KeptGenerations = 2
 	generationName  = "gen-"
 )
 
@@ -110,17 +110,23 @@ func (s *Store) Open(label string, number int) (*Generation, error) {
 	case err != nil:
 		return nil, err
 	case len(numbers) == 0:
-		return nil, s.noCase(label)
+		return nil, NoCase(label, s.Labels)
 	case number == 0:
 		number = numbers[len(numbers)-1]
 	case !slices.Contains(numbers, number):
-		return nil, fmt.Errorf("%w: generation %d of %q; those kept are %v", ErrNoCase, number, label, numbers)
+		return nil, NoGeneration(label, number, numbers)
 	}
 	return s.openGeneration(s.generationDir(label, number), label, number)
 }
 
-func (s *Store) noCase(label string) error {
-	labels, err := s.Labels()
+// NoGeneration is the error for a generation that is not among those kept.
+func NoGeneration(label string, number int, kept []int) error {
+	return fmt.Errorf("%w: generation %d of %q; those kept are %v", ErrNoCase, number, label, kept)
+}
+
+// NoCase is the error for a label that is not among those that list returns.
+func NoCase(label string, list func() ([]string, error)) error {
+	labels, err := list()
 	switch {
 	case err != nil:
 		return err
@@ -137,7 +143,7 @@ func (s *Store) Remove(label string) error {
 		return err
 	}
 	if len(numbers) == 0 {
-		return s.noCase(label)
+		return NoCase(label, s.Labels)
 	}
 	return s.discard(s.caseDir(label))
 }

@@ -19,6 +19,9 @@ func (t *Toolbox) Attach(ctx context.Context, caller Caller, label string, surve
 	if err := errors.Join(t.refuseTeam("attaching logs"), store.CheckLabel(label)); err != nil {
 		return Reply{}, err
 	}
+	if t.cluster != nil {
+		return Reply{}, errors.New("an attached case is kept on this machine, not in an engine; add --engine local")
+	}
 	if request.Formats, err = parse.LoadFormats(t.settings.FormatsDir()); err != nil {
 		return Reply{}, err
 	}

@@ -109,7 +109,7 @@ func (c *call) labels() ([]string, error) {
 		return c.teamLabels()
 	}
 	ingesting := c.ingestions.list() // First, so that one that ends meanwhile is in one list or the other.
-	labels, err := c.store.Labels()
+	labels, err := c.shelf.Labels()
 	for _, in := range ingesting {
 		labels = append(labels, in.label)
 	}

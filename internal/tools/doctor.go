@@ -54,6 +54,7 @@ func CheckInstallation(ctx context.Context, load func() (config.Settings, error)
 	t := New(settings)
 	defer t.Close()
 	checkup.add(t.checkConfig(), t.checkDataFolder(), t.checkFormats(), t.checkOwnership(), t.checkLedger(ctx), checkDuckDB(ctx))
+	checkup.add(t.checkEngine()...)
 	checkup.add(t.checkSources(ctx)...)
 	checkup.add(t.checkModel(ctx, tryModel)...)
 	return checkup

@@ -3,14 +3,22 @@ package tools
 import (
 	"fmt"
 
+	"kerf/internal/cluster"
 	"kerf/internal/query"
 	"kerf/internal/query/duck"
+	"kerf/internal/query/victoria"
 	"kerf/internal/store"
 )
 
 // openStore makes the store, and tells it how to scan entries that are elsewhere.
 func (t *Toolbox) openStore() {
+	if t.settings.HasEngine() {
+		t.cluster = cluster.New(t.settings.Engine, t.settings.Home)
+		t.store, t.shelf = t.cluster.Local(), t.cluster
+		return
+	}
 	t.store = store.New(t.settings.Home)
+	t.shelf = t.store
 }
 
 // engineFor picks the engine by where a generation's entries are.
@@ -18,6 +26,10 @@ func (t *Toolbox) engineFor(g *store.Generation, restriction query.Restriction, 
 	switch g.Kind() {
 	case "":
 		return duck.New(g, restriction, log), nil
+	case cluster.Kind:
+		source, err := t.cluster.Source(g)
+		engine, _ := any(victoria.New(source, g, restriction, log)).(query.Engine)
+		return engine, err
 	default:
 		return nil, fmt.Errorf("the entries of case %q are in a place of the kind %q, which this Kerf cannot query; upgrade Kerf", g.Label, g.Kind())
 	}

@@ -122,7 +122,7 @@ func (t *Toolbox) concealRecord(e *Evidence) error {
 		return nil
 	}
 	for _, p := range e.Generations {
-		if g, err := t.store.Open(p.Label, p.Generation); err == nil {
+		if g, err := t.shelf.Open(p.Label, p.Generation); err == nil {
 			if err := t.learnNames(context.Background(), g); err != nil {
 				return err
 			}

@@ -154,7 +154,7 @@ func (c *call) startOrJoin(label string, asked request, r reading, inputs []sour
 
 // isCurrent is false once another process has replaced or removed the generation.
 func (c *call) isCurrent(g *store.Generation) bool {
-	current, err := c.store.Open(g.Label, 0)
+	current, err := c.shelf.Open(g.Label, 0)
 	return err == nil && current.ID == g.ID
 }
 

@@ -61,7 +61,7 @@ func runLogListSessions(_ context.Context, c *call, args sessionsArgs) (*session
 	var ingests []ingestProgress
 	list := c.teamLabels
 	if c.team == "" {
-		ingests, list = c.unfinishedIngests(), c.store.Labels
+		ingests, list = c.unfinishedIngests(), c.shelf.Labels
 	}
 	labels, err := list()
 	if err != nil {
@@ -69,7 +69,7 @@ func runLogListSessions(_ context.Context, c *call, args sessionsArgs) (*session
 	}
 	result := &sessionsResult{Cases: make([]caseSummary, len(labels)), Ingests: ingests}
 	for i, label := range labels {
-		open, err := c.adopt(c.store.Open(label, 0))
+		open, err := c.adopt(c.shelf.Open(label, 0))
 		if err != nil {
 			result.Cases[i] = caseSummary{Label: label, Error: err.Error()}
 			continue

@@ -103,11 +103,7 @@ func (r reading) into(ctx context.Context, label string, inputs []source.Input) 
 		return g, true, r.learnNames(ctx, g)
 	}
 	r.stage.Store(&stage{plan: job.Plan, upload: r.caller.Upload})
-	g, err = ingest.Run(ctx, job, draft)
-	if err = cmp.Or(r.caller.Upload.failure(), err); err != nil {
-		return nil, false, err
-	}
-	if err := draft.Publish(g, label); err != nil {
+	if g, err = r.publish(ctx, label, job, draft); err != nil {
 		return nil, false, err
 	}
 	return g, false, r.learnNames(ctx, g)

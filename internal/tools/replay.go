@@ -143,7 +143,7 @@ func (c *call) openPinned(label string, number int) (*store.Generation, error) {
 	if chosen == (pin{}) {
 		return nil, fmt.Errorf("%w: %q, as far as the recorded call saw", store.ErrNoCase, label)
 	}
-	g, err := c.store.Open(label, chosen.Generation)
+	g, err := c.shelf.Open(label, chosen.Generation)
 	wholeID, _, _ := strings.Cut(chosen.ID, "/")
 	if errors.Is(err, store.ErrNoCase) || err == nil && g.ID != wholeID {
 		return nil, fmt.Errorf("generation %d of case %q, which it read, is no longer stored", chosen.Generation, label)

@@ -33,7 +33,7 @@ func (t *Toolbox) viewOf(ctx context.Context, owner restrict.Owner, g *store.Gen
 
 // openStored gives a team the same error for a case in which it has nothing as for one that is not stored.
 func (c *call) openStored(label string, generation int) (openCase, error) {
-	open, err := c.adopt(c.store.Open(label, generation))
+	open, err := c.adopt(c.shelf.Open(label, generation))
 	if c.team == "" || !isAbsent(err) {
 		return open, err
 	}
@@ -57,10 +57,10 @@ func isAbsent(err error) bool {
 
 // teamLabels lists the cases in which the team has entries.
 func (c *call) teamLabels() (labels []string, err error) {
-	all, err := c.store.Labels()
+	all, err := c.shelf.Labels()
 	unread := 0
 	for _, label := range all {
-		g, err := c.store.Open(label, 0)
+		g, err := c.shelf.Open(label, 0)
 		if err == nil {
 			_, err = c.admit(g)
 		}

@@ -90,7 +90,8 @@ func (b bench) wantTotal(want int64) Reply {
 func TestWhatNoMappingDividesIsClosedToTeams(t *testing.T) {
 	all := newTwoTeamBench(t)
 	b, path := all.as("Amber"), all.box.settings.Ownership
-	refusals := map[string]error{"remove": b.box.Remove("default")}
+	refusals := map[string]error{}
+	_, refusals["remove"] = b.box.Remove("default")
 	for _, tool := range slices.Concat(All(), unlisted()) {
 		if tool.Writes || tool.Set == Live || !tool.OpenToTeams {
 			_, refusals[tool.Name] = b.try(tool.Name, nil)

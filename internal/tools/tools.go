@@ -14,6 +14,7 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 
+	"kerf/internal/cluster"
 	"kerf/internal/config"
 	"kerf/internal/ledger"
 	"kerf/internal/redact"
@@ -112,6 +113,10 @@ type Toolbox struct {
 	settings config.Settings
 	store    *store.Store
 	ledger   *ledger.Ledger
+
+	// Cases are opened through shelf. With a cluster, store holds only drafts and copies.
+	shelf   shelf
+	cluster *cluster.Cluster
 
 	// pseudonyms is nil unless the settings redact identifiers.
 	pseudonyms *redact.Pseudonyms

@@ -16,7 +16,7 @@ import (
 
 // alreadyRead returns the label's current generation if the job would only store it again.
 func (r reading) alreadyRead(label string, job ingest.Job) *store.Generation {
-	g, err := r.store.Open(label, 0)
+	g, err := r.shelf.Open(label, 0)
 	if err != nil || g.Fingerprint == "" || g.Fingerprint != job.Fingerprint() || r.mayReadOtherwise(g) || !isIntact(g) {
 		return nil
 	}
@@ -48,7 +48,7 @@ func (r reading) mayReadOtherwise(g *store.Generation) bool {
 func isIntact(g *store.Generation) bool {
 	for _, segment := range g.Segments {
 		info, err := os.Stat(filepath.Join(g.Dir, segment.FileName()))
-		if err != nil || info.ModTime().After(g.Created) {
+		if g.Location == nil && (err != nil || info.ModTime().After(g.Created)) {
 			return false
 		}
 	}

@@ -60,7 +60,7 @@ type removal struct {
 
 func (*Server) removeCase(w http.ResponseWriter, r *request) error {
 	label := r.PathValue("label")
-	if err := r.box.Remove(label); err != nil {
+	if _, err := r.box.Remove(label); err != nil {
 		return r.box.ConcealError(err)
 	}
 	return writeJSON(w, removal{[]string{label}})

@@ -1,0 +1,41 @@
+package cli
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"kerf/internal/config"
+)
+
+// engineFlags are --engine and --engine-tenant.
+type engineFlags struct{ address, tenant string }
+
+func (f *engineFlags) addTo(root *cobra.Command) {
+	root.PersistentFlags().StringVar(&f.address, "engine", "", "keep cases in the VictoriaLogs at this `URL`, or with \"local\" in the data folder")
+	root.PersistentFlags().StringVar(&f.tenant, "engine-tenant", "", "the engine's tenant, as `ACCOUNT:PROJECT`")
+}
+
+func (f *engineFlags) apply(settings *config.Settings) error {
+	if f.address != "" {
+		settings.SetEngine(f.address)
+	}
+	if f.tenant == "" {
+		return nil
+	}
+	if err := settings.SetEngineTenant(f.tenant); err != nil {
+		return fmt.Errorf("--engine-tenant %w", err)
+	}
+	return nil
+}
+
+// args gives the same flags to another process.
+func (f *engineFlags) args() (args []string) {
+	if f.address != "" {
+		args = append(args, "--engine", f.address)
+	}
+	if f.tenant != "" {
+		args = append(args, "--engine-tenant", f.tenant)
+	}
+	return args
+}

@@ -1,0 +1,58 @@
+package tools
+
+import (
+	"cmp"
+	"context"
+
+	"kerf/internal/ingest"
+	"kerf/internal/store"
+	"kerf/internal/view"
+)
+
+// A shelf is where cases are found: the store, or the cluster if one is set.
+type shelf interface {
+	Labels() ([]string, error)
+	Open(label string, number int) (*store.Generation, error)
+}
+
+// publish runs a job, and makes what it read the current generation of a case.
+func (r reading) publish(ctx context.Context, label string, job ingest.Job, draft *store.Draft) (*store.Generation, error) {
+	run := func() (*store.Generation, error) {
+		g, err := ingest.Run(ctx, job, draft)
+		return g, cmp.Or(r.caller.Upload.failure(), err)
+	}
+	if r.cluster == nil {
+		g, err := run()
+		if err != nil {
+			return nil, err
+		}
+		return g, draft.Publish(g, label)
+	}
+	upload, err := r.cluster.Begin(ctx, label, draft)
+	if err != nil {
+		return nil, err
+	}
+	job.Destination = upload
+	g, err := run()
+	if err != nil {
+		return nil, err
+	}
+	return upload.Publish(ctx, g)
+}
+
+// checkEngine has nothing to say if none is set.
+func (t *Toolbox) checkEngine() []Finding {
+	if t.cluster == nil {
+		return nil
+	}
+	labels, err := t.cluster.Labels()
+	if err != nil {
+		return []Finding{{"engine", Failed, err.Error(), "correct KERF_ENGINE and its credentials, or start the node that is down"}}
+	}
+	for _, label := range labels {
+		if _, err := t.cluster.Open(label, 0); err != nil {
+			return []Finding{{"engine", Failed, err.Error(), ""}}
+		}
+	}
+	return []Finding{{"engine", Passed, t.cluster.String() + " answers from every node, and holds every entry of " + view.Count(len(labels), "case"), ""}}
+}
