@@ -27,6 +27,9 @@ const (
 	shownComplaint = 300
 )
 
+// MaxQueryBytes is the longest query that a server takes by default.
+const MaxQueryBytes = 16 << 10
+
 // ErrCutOff marks an answer that broke off. The rows before it are good, but they are not all.
 var ErrCutOff = errors.New("the answer broke off")
 
@@ -59,9 +62,10 @@ func (c *Client) String() string { return c.server.String() }
 
 // Query yields rows as they arrive. An error is the last thing yielded.
 // A cluster with a node down gives an error, even one that is set to answer in part.
-func (c *Client) Query(ctx context.Context, query string) iter.Seq2[Row, error] {
+// The rows must also pass each of the filters, which may be longer than MaxQueryBytes.
+func (c *Client) Query(ctx context.Context, query string, filters ...string) iter.Seq2[Row, error] {
 	return func(yield func(Row, error) bool) {
-		form := url.Values{"query": {query}, "allow_partial_response": {"0"}}
+		form := url.Values{"query": {query}, "extra_filters": filters, "allow_partial_response": {"0"}}
 		body, err := c.Post(ctx, "select/logsql/query", nil, "application/x-www-form-urlencoded", strings.NewReader(form.Encode()))
 		if err != nil {
 			yield(nil, err)

@@ -41,8 +41,8 @@ func (e *Engine) Search(ctx context.Context, q query.Search) (query.Found, error
 		return e.countAndPage(ctx, q, blocks)
 	}
 	counting, where := q.Aggregate, placesOfMatches(q.Order)
-	if isDeep(q) {
-		where = bucketsOf(e.generation.Summary.Period)
+	if e.seeker().IsDeep(q) {
+		where = e.seeker().BucketsOf(e.generation.Summary.Period)
 	}
 	counting.Groupings = append(slices.Clone(q.Groupings), where)
 	counted, err := e.aggregate(ctx, counting, blocks)
@@ -54,8 +54,8 @@ func (e *Engine) Search(ctx context.Context, q query.Search) (query.Found, error
 	found := query.Found{Aggregated: counted}
 	switch {
 	case q.Limit == 0 || int64(q.Offset) >= counted.Total.Entries:
-	case isDeep(q):
-		found.Entries, err = e.deepPage(ctx, q, counted.Total, places)
+	case e.seeker().IsDeep(q):
+		found.Entries, err = e.seeker().DeepPage(ctx, q, counted.Total, places)
 	default:
 		numbers, passed := blocksOfPage(places, q)
 		q.Offset -= passed

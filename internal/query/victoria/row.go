@@ -22,7 +22,6 @@ const (
 	BatchField = "batch"
 	BlockField = "block"
 
-	// The text, body and message share a prefix, so that one filter searches them all.
 	textField    = "_msg"
 	bodyField    = "_msg.body"
 	messageField = "_msg.message"
@@ -215,6 +214,14 @@ func (n *numbers) real(field string) float64 {
 	value, err := strconv.ParseFloat(n.row[field], 64)
 	n.note(field, err)
 	return value
+}
+
+// time reads microseconds, or what the server writes for _time.
+func (n *numbers) time(field string) entry.Time {
+	if t, err := time.Parse(time.RFC3339Nano, n.row[field]); err == nil {
+		return entry.TimeOf(t)
+	}
+	return entry.Time(n.whole(field))
 }
 
 func (n *numbers) note(field string, err error) {

@@ -10,28 +10,38 @@ import (
 	"kerf/internal/store"
 )
 
+// serverTime is the field by which the server keeps its rows.
+const serverTime = "_time"
+
 // A Source is some rows of a server, and how to read them as entries.
 type Source struct {
 	Client *logsql.Client
 	// Filter selects the rows, and has no pipes.
 	Filter string
-	// Pipes, each with its "|", work out the Fields that the rows lack. They must leave the time and the text alone.
-	Pipes  string
-	Fields Fields
-	// Decode reads a whole row, after Pipes.
+	// Derived has the pipes, each with its "|", that work out each of the Fields that the rows lack.
+	// The time and the texts cannot be derived, and a derived shape must depend on the first text alone.
+	Derived map[string]string
+	Fields  Fields
+	// Decode reads a whole row, with its derived fields.
 	Decode func(logsql.Row) (store.Row, error)
 }
 
-// Fields names the fields of a source's rows. All but Family must be named; one that no row has is empty.
+// Fields names the fields of a source's rows. All but Family, Block and Blank must be named; one that no row has is empty.
 type Fields struct {
 	// Time is "_time", or a field of microseconds since 1970.
 	Time string
-	// Level holds the names of entry.Level. Anything else counts as unknown.
+	// Texts are what a term is looked for in: the original, and then its readable forms. Their names hold no ">".
+	Texts []string
+	// Blank marks a row whose first text stands for an empty one.
+	Blank string
+	// Level holds the names of entry.Level.
 	Level                                    string
 	Component, Node, Service, RequestID      string
 	File, Line, Lines, HTTPStatus, LatencyMS string
 	// Shape holds an entry.Shape in decimal, and Family its high bits.
 	Shape, Family string
+	// Block is shared by neighbouring rows. With it, File and Line must tell all rows apart.
+	Block string
 	// Ties orders the entries that a search's order leaves equal.
 	Ties []string
 	// Structured, if set, gives the field that holds a query.Structured key. Otherwise that is read from the text.
@@ -41,9 +51,10 @@ type Fields struct {
 // Stored is the source for rows that AppendRow wrote. The filter is made by Parts, and may be narrowed.
 func Stored(client *logsql.Client, filter string) Source {
 	return Source{Client: client, Filter: filter, Decode: DecodeRow, Fields: Fields{
-		Time: timeField, Level: "level", Component: "component", Node: "node", Service: "service", RequestID: "request_id",
+		Time: timeField, Texts: []string{textField, bodyField, messageField}, Blank: blankField,
+		Level: "level", Component: "component", Node: "node", Service: "service", RequestID: "request_id",
 		File: "file", Line: "line", Lines: "lines", HTTPStatus: "http_status", LatencyMS: "latency_ms",
-		Shape: "shape", Family: "family", Ties: []string{fileOrderField, "line"},
+		Shape: "shape", Family: "family", Block: BlockField, Ties: []string{fileOrderField, "line"},
 	}}
 }
 
@@ -54,6 +65,8 @@ type Engine struct {
 	restriction query.Restriction
 	log         *query.Log
 }
+
+var _ query.Engine = (*Engine)(nil)
 
 // New returns an engine that sees only what the restriction admits, and notes what it does in log.
 // The generation's catalog gives the rows' shapes their templates, so the server needs no table of them.
