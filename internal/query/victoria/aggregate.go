@@ -147,8 +147,8 @@ func (e *Engine) largest(ctx context.Context, q query.Aggregate, grouping query.
 	}
 	s.stats(fields, measures)
 	for i, field := range fields {
-		// The server compares runs of digits as numbers, so they are broken up.
-		s.pipe(`copy %s as kerf_tie%d | format "x<kerf_tie%[2]d>" as kerf_tie%[2]d | replace_regexp ("[0-9]", "${0}x") at kerf_tie%[2]d`, field, i)
+		// The server sorts digits first, and runs of them as numbers. Hex with no runs sorts as bytes do.
+		s.pipe(`copy %s as kerf_tie%d | format "x<hexencode:kerf_tie%[2]d>" as kerf_tie%[2]d | replace_regexp ("[0-9]", "${0}x") at kerf_tie%[2]d`, field, i)
 		order += fmt.Sprintf(", kerf_tie%d", i)
 	}
 	s.pipe("total_stats count() as groups | sort by (%s) limit %d", order, grouping.Limit)

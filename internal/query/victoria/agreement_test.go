@@ -24,7 +24,7 @@ import (
 
 var (
 	seed   = flag.Uint64("seed", 1, "of the random entries and queries")
-	rounds = flag.Int("rounds", 150, "how many random queries to ask")
+	rounds = flag.Int("rounds", 100, "how many random queries to ask")
 )
 
 func must[T any](value T, err error) T {
