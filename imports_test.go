@@ -30,6 +30,8 @@ var mayImport = map[string]string{
 	"store":           "store/gram",
 	"ingest":          "source parse mine store",
 	"attach":          "config mine parse store",
+	"attach/objects":  "attach wire",
+	"attach/columnar": "attach attach/objects mine parse store store/gram",
 	"query":           "",
 	"query/duck":      "query store store/gram",
 	"query/victoria":  "logsql query store",
@@ -78,11 +80,11 @@ var mayImport = map[string]string{
 	"incident":        "anomaly live redact",
 	"watch":           "agent anomaly config incident live live/fleet llm/backend redact tools wire",
 	"eval":            "agent answer config llm tools",
-	"tools":           "attach cluster query/victoria incident live/logread casereport findings inventory llm llm/backend instruct semantic analyze answer config digest ingest ledger ownership pack parse query query/duck redact restrict source store trace version anomaly anomaly/series live live/fleet live/topology",
+	"tools":           "attach attach/columnar cluster query/victoria incident live/logread casereport findings inventory llm llm/backend instruct semantic analyze answer config digest ingest ledger ownership pack parse query query/duck redact restrict source store trace version anomaly anomaly/series live live/fleet live/topology",
 	"mcpserver":       "source tools version",
 	"web/console":     "",
 	"web":             "agent answer lab llm/labmodel pack/edit config ledger llm llm/backend mcpserver pack source store token tools version wire",
-	"cli":             "attach lab token watch agent clients config eval llm mcpserver pack pack/edit pack/curated pack/exchange pack/intake pack/jira source tools version web web/console wire",
+	"cli":             "attach attach/columnar lab token watch agent clients config eval llm mcpserver pack pack/edit pack/curated pack/exchange pack/intake pack/jira source tools version web web/console wire",
 	"live/fleet":      "live/follow live/logread live/logwatch live/loki live/victoria anomaly config live live/prometheus live/kube live/topology",
 	"live/prometheus": "anomaly config live wire",
 }
@@ -93,13 +95,13 @@ var confined = map[string]string{
 	"modernc.org/sqlite":              "ledger pack",
 	"github.com/duckdb":               "query/duck",
 	"github.com/DataDog/zstd":         "store",
-	"github.com/parquet-go":           "store",
+	"github.com/parquet-go":           "store attach/columnar",
 	"github.com/modelcontextprotocol": "mcpserver cli",
 	"k8s.io":                          "live/kube",
 	"github.com/spf13":                "cli",
 	"github.com/prometheus":           "live/prometheus web",
 	// Every connection is made by wire. Only llm/backend, which masks secrets, makes a back end.
-	"net/http":            "lab llm/labmodel web mcpserver wire watch logsql live/loki testbed llm llm/ollama llm/openai llm/anthropic pack/jira live/kube live/prometheus",
+	"net/http":            "attach/objects lab llm/labmodel web mcpserver wire watch logsql live/loki testbed llm llm/ollama llm/openai llm/anthropic pack/jira live/kube live/prometheus",
 	"github.com/emersion": "pack/mail",
 }
 

@@ -56,6 +56,11 @@ var separators = strings.NewReplacer("_", "", ".", "", "-", "")
 // folded makes ServiceName, service_name and service.name one name.
 func folded(name string) string { return separators.Replace(strings.ToLower(name)) }
 
+// HoldsAttributes reports whether a column's name is one that OpenTelemetry's exporters give to a set of attributes.
+func HoldsAttributes(name string) bool {
+	return slices.ContainsFunc(containers[1:], func(container string) bool { return folded(container) == folded(name) })
+}
+
 // None, given for a role, leaves it without a field.
 const None = "none"
 
@@ -68,7 +73,7 @@ func Recognise(names []string, given Fields) (Fields, error) {
 		switch {
 		case name == "" && role.Name == SeverityNumber && given[Level] != "": // It would outrank the user's choice.
 		case name == "":
-			if name = role.among(names); name != "" {
+			if name = Find(names, strings.Fields(role.usual)...); name != "" {
 				fields[role.Name] = name
 			}
 		case slices.Contains(names, name):
@@ -83,14 +88,15 @@ func Recognise(names []string, given Fields) (Fields, error) {
 	return fields, nil
 }
 
-func (r Role) among(names []string) string {
-	for usual := range strings.FieldsSeq(r.usual) {
+// Find returns the name that is, in some spelling, the first of the wanted ones; or nothing.
+func Find(names []string, wanted ...string) string {
+	for _, usual := range wanted {
 		if slices.Contains(names, usual) {
 			return usual
 		}
 		for _, container := range containers {
-			wanted := folded(container + usual)
-			if i := slices.IndexFunc(names, func(name string) bool { return folded(name) == wanted }); i >= 0 {
+			spelling := folded(container + usual)
+			if i := slices.IndexFunc(names, func(name string) bool { return folded(name) == spelling }); i >= 0 {
 				return names[i]
 			}
 		}

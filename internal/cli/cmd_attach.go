@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"kerf/internal/attach"
+	"kerf/internal/attach/columnar"
 	"kerf/internal/config"
 	"kerf/internal/tools"
 )
@@ -40,18 +41,14 @@ func (a *app) attachCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		survey := surveyorOf(request)
-		if survey == nil {
-			return errors.New("no kind of source is known at that location")
-		}
-		return a.attach(cmd.Context(), flags.label, survey, request)
+		return a.attach(cmd.Context(), flags.label, surveyorOf(request), request)
 	}
 	return cmd
 }
 
 // surveyorOf picks the kind of source.
 func surveyorOf(attach.Request) attach.Surveyor {
-	return nil
+	return columnar.Survey
 }
 
 func newAttachFlags(cmd *cobra.Command) *attachFlags {

@@ -56,14 +56,7 @@ func (m *Miner) NewBatch() *Batch { return &Batch{miner: m, shapes: map[uint64]*
 
 // Add counts r and returns its shape. What r's slices point to must not change until Flush.
 func (b *Batch) Add(file string, r *entry.Record) entry.Shape {
-	var detail []byte
-	if i := bytes.IndexByte(r.Body, '\n'); i >= 0 {
-		detail = r.Body[i+1:]
-	}
-	message := r.Message
-	if len(detail) > 0 && len(bytes.TrimSpace(message)) == 0 {
-		message, _, _ = bytes.Cut(bytes.TrimSpace(detail), []byte("\n"))
-	}
+	message, detail := messageOf(r)
 	s, values := b.shapeOf(message, tierOf(r.Level))
 	if !s.first.present {
 		b.pending = append(b.pending, s)
@@ -80,6 +73,25 @@ func (b *Batch) Add(file string, r *entry.Record) entry.Shape {
 		b.severeTimes.add(r.Time, caseBuckets)
 	}
 	return s.id
+}
+
+// Shape returns what Add would, and counts nothing.
+func (b *Batch) Shape(r *entry.Record) entry.Shape {
+	message, _ := messageOf(r)
+	s, _ := b.shapeOf(message, tierOf(r.Level))
+	return s.id
+}
+
+// messageOf returns the line that gives a record its shape, and the lines after its first.
+func messageOf(r *entry.Record) (message, detail []byte) {
+	if i := bytes.IndexByte(r.Body, '\n'); i >= 0 {
+		detail = r.Body[i+1:]
+	}
+	message = r.Message
+	if len(detail) > 0 && len(bytes.TrimSpace(message)) == 0 {
+		message, _, _ = bytes.Cut(bytes.TrimSpace(detail), []byte("\n"))
+	}
+	return message, detail
 }
 
 // shapeOf returns the shape of a message, and where its values are.

@@ -111,32 +111,38 @@ func scanTimeValue(value []byte, h *header) bool {
 
 func (p *Parser) structuredLevel() entry.Level {
 	s := &p.fields
-	number := func(r role) (int, bool) {
-		text := s.values[r].text
-		value, n := scanDecimal(text)
-		return int(value), s.has(r) && n == len(text) && n <= 3
+	text := func(r role) []byte {
+		if !s.has(r) {
+			return nil
+		}
+		return s.values[r].text
 	}
-	if n, ok := number(roleSeverityNumber); ok && n > 0 {
+	return p.formats.declaredLevel(s.format, text(roleLevel), text(roleSeverityNumber))
+}
+
+// declaredLevel reads a record's level fields. The format, which may be nil, can have names of its own.
+func (f *Formats) declaredLevel(own *format, name, severityNumber []byte) entry.Level {
+	number := func(text []byte) (int, bool) {
+		value, n := scanDecimal(text)
+		return int(value), n > 0 && n == len(text) && n <= 3
+	}
+	if n, ok := number(severityNumber); ok && n > 0 {
 		return levelOfSeverityNumber(n)
 	}
-	if n, ok := number(roleLevel); ok {
+	if n, ok := number(name); ok {
 		return levelOfNumber(n)
 	}
-	if !s.has(roleLevel) {
-		return entry.Unknown
-	}
-	name := s.values[roleLevel].text
 	if len(name) == 1 {
 		return letterLevels[name[0]]
 	}
 	// slog writes the levels in between as "INFO+2".
 	name = name[:skipWhile(name, 0, isLetter)]
-	if s.format != nil {
-		if level, ok := s.format.levels.lookUp(name); ok {
+	if own != nil {
+		if level, ok := own.levels.lookUp(name); ok {
 			return level
 		}
 	}
-	level, _ := p.formats.levels.lookUp(name)
+	level, _ := f.levels.lookUp(name)
 	return level
 }
 

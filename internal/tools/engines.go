@@ -3,6 +3,7 @@ package tools
 import (
 	"fmt"
 
+	"kerf/internal/attach/columnar"
 	"kerf/internal/cluster"
 	"kerf/internal/query"
 	"kerf/internal/query/duck"
@@ -19,6 +20,7 @@ func (t *Toolbox) openStore() {
 	}
 	t.store = store.New(t.settings.Home)
 	t.shelf = t.store
+	t.store.ReadWith(columnar.Kind, t.parquetBlocks)
 }
 
 // engineFor picks the engine by where a generation's entries are.
@@ -30,6 +32,8 @@ func (t *Toolbox) engineFor(g *store.Generation, restriction query.Restriction, 
 		source, err := t.cluster.Source(g)
 		engine, _ := any(victoria.New(source, g, restriction, log)).(query.Engine)
 		return engine, err
+	case columnar.Kind:
+		return t.parquetEngine(g, restriction, log)
 	default:
 		return nil, fmt.Errorf("the entries of case %q are in a place of the kind %q, which this Kerf cannot query; upgrade Kerf", g.Label, g.Kind())
 	}

@@ -33,6 +33,8 @@ type Engine struct {
 	generation  *store.Generation
 	restriction query.Restriction
 	log         *query.Log
+	// table is nil when the entries are in the generation's segments.
+	table store.Table
 }
 
 // New returns an engine that sees only what the restriction admits, and notes what it does in log.
@@ -47,9 +49,17 @@ func (e *Engine) run(ctx context.Context, s *statement, text string, read func(*
 		return err
 	}
 	e.log.Queries = append(e.log.Queries, s.withValues(text))
+	if s.scan != nil {
+		if ctx, err = s.scan.begin(ctx); err != nil {
+			return err
+		}
+		defer s.scan.close()
+	}
 	rows, err := db.QueryContext(ctx, text, s.values...)
 	if ctx.Err() != nil {
 		err = ctx.Err()
+	} else if failure := s.scan.failure(); failure != nil {
+		err = failure
 	} else if err != nil {
 		return fmt.Errorf("cannot query case %q; if it is damaged or was just removed, ingest its logs again (%w)", e.generation.Label, err)
 	}

@@ -24,7 +24,13 @@ func (e *Engine) from(s *statement, f query.Filter, blocks blockList) string {
 		numbers := list(blocks.numbers(), ", ", func(n int32) string { return strconv.Itoa(int(n)) })
 		conditions = slices.Insert(conditions, 0, "block IN ("+numbers+")")
 	}
-	sql := "FROM " + e.segments(s, blocks) + " AS entries"
+	var entries string
+	if e.table != nil {
+		entries = e.tableCall(s, f, blocks)
+	} else {
+		entries = e.segments(s, blocks)
+	}
+	sql := "FROM " + entries + " AS entries"
 	if s.usesTemplates {
 		sql += e.templateJoins(s)
 	}

@@ -12,7 +12,7 @@ import (
 // HasValue implements query.Engine. It stops at the first entry that has one.
 func (e *Engine) HasValue(ctx context.Context, key query.Key) (found bool, err error) {
 	var filter query.Filter
-	if key.Field == query.Structured {
+	if key.Field == query.Structured && !e.isField(key) {
 		filter.Terms = []query.Term{{Phrases: []string{key.Name[strings.LastIndex(key.Name, ".")+1:]}}}
 	}
 	blocks := e.candidates(filter)

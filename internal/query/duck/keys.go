@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"kerf/internal/query"
+	"kerf/internal/store"
 )
 
 // blockField groups by block, which only this engine has.
@@ -25,6 +26,10 @@ func (e *Engine) keyValue(s *statement, key query.Key) string {
 	case query.Bucket:
 		return fmt.Sprintf("CAST(floor(epoch_us(time) / %d) AS BIGINT)", key.Width.Microseconds())
 	case query.Structured:
+		if e.isField(key) {
+			s.field = key.Name
+			return store.FieldColumn
+		}
 		return structuredValue(s, key.Name)
 	}
 	return string(key.Field)

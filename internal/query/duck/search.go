@@ -68,7 +68,7 @@ func (e *Engine) Search(ctx context.Context, q query.Search) (query.Found, error
 func (e *Engine) countAndPage(ctx context.Context, q query.Search, blocks blockList) (found query.Found, err error) {
 	var pageErr error
 	var paging sync.WaitGroup
-	pager := New(e.generation, e.restriction, &query.Log{})
+	pager := NewOver(e.table, e.generation, e.restriction, &query.Log{})
 	paging.Go(func() { found.Entries, pageErr = pager.page(ctx, &statement{}, q, blocks) })
 	found.Aggregated, err = e.aggregate(ctx, q.Aggregate, blocks)
 	paging.Wait()

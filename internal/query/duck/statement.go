@@ -17,6 +17,9 @@ type statement struct {
 	usesTemplates bool
 	// namesBlocks is set when an offset counts on no other blocks being read.
 	namesBlocks bool
+	// scan is set once the SQL reads a store.Table, and field once it names one of that table's fields.
+	scan  *tableScan
+	field string
 }
 
 // text returns a placeholder for value.
