@@ -13,6 +13,8 @@ const FieldColumn = "field"
 type Table interface {
 	// HasField reports whether the place has a column or attribute of that name.
 	HasField(name string) bool
+	// Extent says which lines of which file a block holds.
+	Extent(block int32) (file string, firstLine, lastLine int64)
 	// Split divides blocks, which are in order, into runs that are each best read by one reader.
 	Split(blocks []int32) [][]int32
 	NewReader(context.Context, Selection) TableReader

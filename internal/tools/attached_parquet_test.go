@@ -77,8 +77,11 @@ func TestAttachedParquetAnswersAsTheSameEntriesIngested(t *testing.T) {
 			}
 		}
 	}
-	attached.wantText(attached.call("search_logs", arguments{"query": "refused", "offset": 18}), "19 entries", "shared.log:296")
-	attached.wantText(attached.call("log_get_lines", arguments{"around_line": 101}), "order 99 was", "order 101 was")
+	attached.wantText(attached.call("search_logs", arguments{"query": "refused", "offset": 18}), "19 entries", "296: connect")
+	around := attached.call("log_get_lines", arguments{"around_line": 101})
+	if attached.wantText(around, "order 99 was", "order 101 was"); around.Envelope.Scan.BlocksRead != 2 {
+		t.Errorf("lines at the edge of two blocks took %+v", around.Envelope.Scan)
+	}
 }
 
 func TestASampledCaseCountsExactlyAndSaysWhatWasSampled(t *testing.T) {

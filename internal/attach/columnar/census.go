@@ -75,6 +75,13 @@ func (s *survey) count(ctx context.Context) (*census, error) {
 	return c, err
 }
 
+// worstFirst orders the blocks by their share of errors.
+func (c *census) worstFirst() []int32 {
+	return slices.SortedStableFunc(slices.Values(c.everyBlock()), func(a, b int32) int {
+		return cmp.Compare(c.tallies[b].severe()*int64(c.blocks[a].rows), c.tallies[a].severe()*int64(c.blocks[b].rows))
+	})
+}
+
 // sample chooses blocks with about that many entries. Errors get half, since they are rare and what a digest is about.
 func (c *census) sample(entries int64) []int32 {
 	entries = cmp.Or(entries, defaultSample)
@@ -82,14 +89,10 @@ func (c *census) sample(entries int64) []int32 {
 	for _, b := range c.blocks {
 		total += int64(b.rows)
 	}
-	worst := c.everyBlock()
 	if entries >= total {
-		return worst
+		return c.everyBlock()
 	}
-	slices.SortStableFunc(worst, func(a, b int32) int {
-		return cmp.Compare(c.tallies[b].severe()*int64(c.blocks[a].rows), c.tallies[a].severe()*int64(c.blocks[b].rows))
-	})
-	n := 0
+	worst, n := c.worstFirst(), 0
 	for ; n < len(worst) && taken < (entries+1)/2 && c.tallies[worst[n]].severe() > 0; n++ {
 		taken += int64(c.blocks[worst[n]].rows)
 	}

@@ -142,11 +142,12 @@ var many = sync.OnceValue(func() []byte {
 	rows := make([]logRow, manyRows)
 	for i := range rows {
 		rows[i] = logRow{time.UnixMilli(1740823200000 + int64(i)), "INFO", "cart", fmt.Sprintf("order %d stored", i), nil}
-		if i%3 > 0 {
+		if rows[i].Attributes = map[string]string{}; i%3 > 0 {
 			rows[i].Attributes = map[string]string{"n": fmt.Sprint(i), "other": "x"}
 		}
 		if i/blockRows == 2 && i%1000 == 0 {
 			rows[i].Level, rows[i].Body = "ERROR", fmt.Sprintf("order %d REFUSED", i)
+			rows[i].Attributes["exception.stacktrace"] = "at shop.Cart"
 		}
 	}
 	var file bytes.Buffer
@@ -187,6 +188,9 @@ func TestASampleTakesTheErrorsAndTotalsStayExact(t *testing.T) {
 	if !slices.ContainsFunc(c.Profile.Templates, func(t entry.Template) bool { return t.Text == "order <*> REFUSED" }) {
 		t.Error("the errors have no template")
 	}
+	if stack := c.Manifest.Attached.Fields[attach.Stack]; stack != "attributes.exception.stacktrace" {
+		t.Errorf("the stack is taken from %q", stack)
+	}
 	if note := attach.SampleNote(&c.Manifest); !strings.Contains(note, "16,384 of 49,252 entries") {
 		t.Error(note)
 	}
@@ -212,7 +216,7 @@ func TestOnlyTheColumnsThatAreNeededAreFetched(t *testing.T) {
 		http.ServeContent(w, r, "", time.Time{}, bytes.NewReader(many()))
 	}))
 	defer server.Close()
-	table, _ := attached(t, attach.Request{Location: server.URL + "/a.parquet", Sample: 1})
+	table, _ := attached(t, attach.Request{Location: server.URL + "/a.parquet", Sample: 1, Fields: attach.Fields{attach.Stack: attach.None}})
 	for column, want := range map[string]string{
 		"block": "", "level": "severity_text", "time": "timestamp", "service": "service_name", "text": "body", store.FieldColumn: "attributes",
 	} {

@@ -1,6 +1,7 @@
 package columnar
 
 import (
+	"context"
 	"errors"
 	"io"
 	"maps"
@@ -8,27 +9,26 @@ import (
 
 	"github.com/parquet-go/parquet-go"
 	"github.com/tidwall/gjson"
+
+	"kerf/internal/attach"
 )
 
 // maxKeys bounds the attributes that are noted of one column, in case its keys are data.
 const maxKeys = 500
 
-// names lists a file's plain columns and, if asked, the attributes that its first and last row groups show.
-func (f *file) names(withAttributes bool) ([]string, error) {
+// names lists a file's plain columns, and the attributes that some of its blocks show.
+func (f *file) names(probed ...block) ([]string, error) {
 	names := slices.Collect(maps.Keys(f.plain))
-	if !withAttributes || len(f.RowGroups()) == 0 {
-		return names, nil
-	}
 	err := f.guard(func() error {
-		for _, column := range slices.AppendSeq(slices.Clone(names), maps.Keys(f.maps)) {
+		for _, column := range f.columns() {
 			keys := map[string]bool{}
 			note := func(key string) {
 				if len(keys) < maxKeys && key != "" && !keys[key] {
 					keys[key], names = true, append(names, column+"."+key)
 				}
 			}
-			for _, number := range slices.Compact([]int{0, len(f.RowGroups()) - 1}) {
-				if err := f.readKeys(column, number, note); err != nil {
+			for _, b := range probed {
+				if err := f.readKeys(column, b, note); err != nil {
 					return err
 				}
 			}
@@ -38,11 +38,42 @@ func (f *file) names(withAttributes bool) ([]string, error) {
 	return names, err
 }
 
-// readKeys reads the keys of a row group's first block. A map's dictionary adds those of all the rest.
-func (f *file) readKeys(column string, number int, note func(string)) error {
-	g := f.group(number)
+func (f *file) columns() []string {
+	return slices.AppendSeq(slices.Collect(maps.Keys(f.plain)), maps.Keys(f.maps))
+}
+
+// learnFromErrors looks for attributes where errors are densest, since a stack trace is nowhere else.
+// The roles that the census used stay as they are.
+func (s *survey) learnFromErrors(ctx context.Context, c *census, given attach.Fields) error {
+	const probedBlocks = 4
+	for _, number := range c.worstFirst()[:min(probedBlocks, len(s.blocks))] {
+		b := s.blocks[number]
+		f, err := openFile(ctx, s.opener, s.Sources[b.source].Object)
+		if err != nil {
+			return err
+		}
+		names, err := f.names(b)
+		if f.close(); err != nil {
+			return err
+		}
+		s.Names = append(s.Names, names...)
+	}
+	slices.Sort(s.Names)
+	s.Names = slices.Compact(s.Names)
+	fields, err := attach.Recognise(s.Names, given)
+	for role, name := range fields {
+		if s.fields[role] == "" && !slices.Contains([]string{attach.Time, attach.Level, attach.SeverityNumber}, role) {
+			s.fields[role] = name
+		}
+	}
+	return err
+}
+
+// readKeys reads the keys of a block. A map's dictionary gives those of its whole row group.
+func (f *file) readKeys(column string, b block, note func(string)) error {
+	g := f.group(b.group)
 	defer g.close()
-	g.moveTo(0, int(min(f.RowGroups()[number].NumRows(), blockRows)))
+	g.moveTo(b.firstRow, b.rows)
 	if g.count == 0 {
 		return nil
 	}
@@ -60,7 +91,7 @@ func (f *file) readKeys(column string, number int, note func(string)) error {
 	if p == nil || p.key.Node.Type().Kind() != parquet.ByteArray {
 		return nil
 	}
-	pages := f.RowGroups()[number].ColumnChunks()[p.key.ColumnIndex].Pages()
+	pages := f.RowGroups()[b.group].ColumnChunks()[p.key.ColumnIndex].Pages()
 	defer pages.Close()
 	page, err := pages.ReadPage()
 	if errors.Is(err, io.EOF) {

@@ -63,6 +63,9 @@ func (s *survey) run(ctx context.Context, r attach.Request) (c store.Contents, e
 	if err != nil {
 		return c, err
 	}
+	if err := s.learnFromErrors(ctx, counted, r.Fields); err != nil {
+		return c, err
+	}
 	mined, sampled, err := s.mine(ctx, counted.sample(r.Sample))
 	if err != nil {
 		return c, err
@@ -144,8 +147,12 @@ func (s *survey) readFooter(ctx context.Context, into *footer, probe bool, given
 	for _, rows := range f.RowGroups() {
 		into.Groups = append(into.Groups, rows.NumRows())
 	}
-	into.columns = slices.AppendSeq(slices.Collect(maps.Keys(f.plain)), maps.Keys(f.maps))
-	own, err := f.names(probe)
+	into.columns = f.columns()
+	var probed []block
+	if probe && len(into.Groups) > 0 {
+		probed = []block{{rows: int(min(into.Groups[0], blockRows))}}
+	}
+	own, err := f.names(probed...)
 	if err != nil {
 		return err
 	}

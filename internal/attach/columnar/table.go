@@ -84,6 +84,12 @@ func (t *Table) cutBlocks() {
 // HasField implements store.Table. An attribute may go by its key alone.
 func (t *Table) HasField(name string) bool { return attach.Find(t.Names, name) != "" }
 
+// Extent implements store.Table.
+func (t *Table) Extent(number int32) (file string, firstLine, lastLine int64) {
+	b := t.blocks[number]
+	return t.Sources[b.source].Name, b.firstLine, b.firstLine + int64(b.rows) - 1
+}
+
 // Split implements store.Table. A run is one row group's blocks, since a column is cheapest to read forward.
 func (t *Table) Split(numbers []int32) (runs [][]int32) {
 	var last block

@@ -20,7 +20,7 @@ type segmentBlocks struct {
 // candidates returns the blocks that could hold a match of f.
 func (e *Engine) candidates(f query.Filter) blockList {
 	var found blockList
-	need := needOf(f.Terms)
+	need, inPlace := needOf(f.Terms), e.inPlace(f)
 	for _, segment := range e.generation.Segments {
 		mayHoldText := e.generation.Candidates(segment, need)
 		var blocks []store.Block
@@ -28,7 +28,7 @@ func (e *Engine) candidates(f query.Filter) blockList {
 			if block.IsEmpty() {
 				continue
 			}
-			if e.log.Blocks++; mayHoldText.Has(i) && mayMatch(block, f) {
+			if e.log.Blocks++; mayHoldText.Has(i) && mayMatch(block, f) && inPlace(block.Number) {
 				blocks = append(blocks, block)
 			}
 		}

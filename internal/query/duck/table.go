@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"regexp"
 	"sync"
 
 	"github.com/duckdb/duckdb-go/v2"
@@ -25,6 +26,18 @@ func NewOver(table store.Table, generation *store.Generation, restriction query.
 }
 
 func (e *Engine) isField(key query.Key) bool { return e.table != nil && e.table.HasField(key.Name) }
+
+// inPlace returns whether a block may be in a filter's files and lines. For segments, DuckDB sees that by itself.
+func (e *Engine) inPlace(f query.Filter) func(block int32) bool {
+	if e.table == nil {
+		return func(int32) bool { return true }
+	}
+	names, err := regexp.Compile(f.FileRegex)
+	return func(block int32) bool {
+		file, first, last := e.table.Extent(block)
+		return (f.File == "" || f.File == file) && (err != nil || names.MatchString(file)) && (f.ToLine == 0 || first <= f.ToLine && last >= f.FromLine)
+	}
+}
 
 // tableCall writes what stands for the table in a FROM clause.
 func (e *Engine) tableCall(s *statement, f query.Filter, blocks blockList) string {
