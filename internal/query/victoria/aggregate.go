@@ -106,7 +106,7 @@ func (s *statement) measures(bare bool) string {
 	if s.Time == serverTime {
 		text += ", count() as timed, min(_time) as earliest, max(_time) as latest"
 	} else {
-		text += fmt.Sprintf(", count(%s) as timed, min(%[1]s) if (%[1]s:*) as earliest, max(%[1]s) as latest", s.field(s.Time))
+		text += fmt.Sprintf(", count(%s) as timed, min(%[1]s) if (%s) as earliest, max(%[1]s) as latest", s.field(s.Time), present(s.Time))
 	}
 	for level := entry.Debug; level <= entry.Fatal; level++ {
 		text += fmt.Sprintf(",\n  count() if (%s:=%s) as %s_entries", s.field(s.Level), levelLiteral(level), level)
@@ -139,7 +139,7 @@ func (e *Engine) largest(ctx context.Context, q query.Aggregate, grouping query.
 		return groups, err
 	}
 	if grouping.Valued {
-		s.pipe("filter %s:*", logsql.Quote(s.keyField(grouping.By[len(grouping.By)-1])))
+		s.pipe("filter %s", present(s.keyField(grouping.By[len(grouping.By)-1])))
 	}
 	measures, order := s.measures(q.Bare), "entries desc"
 	for i, key := range q.Distinct {

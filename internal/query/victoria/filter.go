@@ -94,7 +94,7 @@ func (s *statement) ofTemplate(id int) error {
 	}
 	filter := s.listedShapes(catalog.Shapes, func(template int) bool { return template == id })
 	if id == catalog.Shapes.Overflow {
-		filter = logsql.Quote(s.Shape) + ":* !" + s.listedShapes(catalog.Shapes, func(template int) bool { return template != id })
+		filter = present(s.Shape) + " !" + s.listedShapes(catalog.Shapes, func(template int) bool { return template != id })
 	}
 	if pipes := s.source.Derived[s.Shape]; pipes != "" && len(filter) > logsql.MaxQueryBytes/2 {
 		// Only a filter on stored fields can travel beside the query.

@@ -114,7 +114,7 @@ func (e *Engine) HasValue(ctx context.Context, key query.Key) (found bool, err e
 	if key.Field != query.Bucket {
 		field = s.keyField(key)
 	}
-	s.pipe("filter %s:* | limit 1 | fields %[1]s", logsql.Quote(field))
+	s.pipe("filter %s | limit 1 | fields %s", present(field), logsql.Quote(field))
 	err = s.run(ctx, func(*numbers) { found = true })
 	return found, err
 }

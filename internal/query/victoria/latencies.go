@@ -7,7 +7,6 @@ import (
 	"maps"
 	"slices"
 
-	"kerf/internal/logsql"
 	"kerf/internal/query"
 )
 
@@ -27,7 +26,7 @@ func (e *Engine) Latencies(ctx context.Context, q query.Latencies) (found query.
 	if err != nil {
 		return found, err
 	}
-	s.where(logsql.Quote(s.LatencyMS)+":*", s.LatencyMS)
+	s.where(present(s.LatencyMS), s.LatencyMS)
 	fields, readers, err := s.groupBy(q.By)
 	if err != nil {
 		return found, err

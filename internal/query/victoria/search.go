@@ -124,7 +124,7 @@ func (s *statement) order(q query.Search) string {
 		}
 		s.pipe("math %s as kerf_held | len(%s) as kerf_bytes", held, s.field(s.Texts[0]))
 		if s.Blank != "" {
-			s.pipe(`format if (%s:*) "0" as kerf_bytes`, s.field(s.Blank))
+			s.pipe(`format if (%s:!="") "0" as kerf_bytes`, s.field(s.Blank))
 		}
 		return "kerf_held desc, kerf_severity desc, kerf_bytes, "
 	}

@@ -81,6 +81,9 @@ func in[T any](field string, values []T, text func(T) string) string {
 	return logsql.Quote(field) + ":in(" + list(values, ",", text) + ")"
 }
 
+// present is the filter for rows that have a field. In a pipe, field:* misses the values that the server stores as numbers.
+func present(field string) string { return logsql.Quote(field) + `:!=""` }
+
 func decimal[T ~int64](n T) string { return fmt.Sprint(int64(n)) }
 
 func anyOf(filters ...string) string { return "(" + strings.Join(filters, " OR ") + ")" }

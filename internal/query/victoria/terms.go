@@ -58,10 +58,10 @@ func (s *statement) holds(term query.Term) string {
 		test := matches(field, pattern)
 		switch {
 		case i > 0 && compiled.MatchString(""):
-			test = logsql.Quote(field) + ":* " + test
+			test = present(field) + " " + test
 		case i > 0 || s.Blank == "" || compiled.MatchString("") == compiled.MatchString(blankText):
 		case compiled.MatchString(""):
-			test = logsql.Quote(s.Blank) + ":* OR " + test
+			test = present(s.Blank) + " OR " + test
 		default:
 			test = logsql.Equals(s.Blank, "") + " " + test
 		}
