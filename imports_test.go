@@ -39,7 +39,7 @@ var mayImport = map[string]string{
 	"digest":          "findings digest/story mine redact trace",
 	"analyze":         "query store",
 	"findings":        "store store/gram trace",
-	"cluster":         "config logsql query/victoria store",
+	"cluster":         "config ingest logsql query/victoria store",
 	"token":           "",
 	"restrict":        "mine ownership query store",
 	"ledger":          "",

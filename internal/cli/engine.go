@@ -8,8 +8,8 @@ import (
 	"kerf/internal/config"
 )
 
-// engineFlags are --engine and --engine-tenant.
-type engineFlags struct{ address, tenant string }
+// engineFlags are --engine and --engine-tenant, and the --part of a digest.
+type engineFlags struct{ address, tenant, part string }
 
 func (f *engineFlags) addTo(root *cobra.Command) {
 	root.PersistentFlags().StringVar(&f.address, "engine", "", "keep cases in the VictoriaLogs at this `URL`, or with \"local\" in the data folder")

@@ -110,7 +110,7 @@ func (c *Cluster) open(ctx context.Context, label string, number int) (*store.Ge
 	var numbers []int
 	for i, r := range kept {
 		if r.Number == number || number == 0 && i == len(kept)-1 {
-			return c.local.OpenCopy(label, r.Number, r.ID, func() ([]byte, error) { return c.fetch(ctx, r.Tables) })
+			return c.local.OpenCopy(label, r.Number, r.ID, func() ([]byte, error) { return c.tablesOf(ctx, past, r) })
 		}
 		numbers = append(numbers, r.Number)
 	}

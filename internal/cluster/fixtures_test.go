@@ -80,7 +80,7 @@ func job(text string) ingest.Job {
 func put(t *testing.T, c *Cluster, label, text string) (*store.Generation, error) {
 	draft := must(c.Local().NewDraft())
 	defer draft.Close()
-	upload, err := c.Begin(t.Context(), label, draft)
+	upload, err := c.Begin(t.Context(), label, "", draft)
 	if err != nil {
 		return nil, err
 	}

@@ -16,6 +16,9 @@ import (
 // A part is the rows of one ingest.
 type part struct {
 	ID string `json:"id"`
+	// Name and Fingerprint are set in a case that is made of parts.
+	Name        string `json:"name,omitempty"`
+	Fingerprint string `json:"fingerprint,omitempty"`
 	// FirstBlock is the manifest's number for the block that the rows call 0.
 	FirstBlock int32 `json:"first_block,omitempty"`
 	// Failed lists the blocks whose first attempt failed, then those whose second did, and so on.

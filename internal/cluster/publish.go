@@ -21,6 +21,15 @@ func (u *Upload) Publish(ctx context.Context, draft *store.Generation) (*store.G
 	if err != nil {
 		return nil, err
 	}
+	number, err := u.commit(ctx, packed)
+	if err != nil {
+		return nil, err
+	}
+	return u.local.OpenCopy(u.label, number, u.id, func() ([]byte, error) { return packed, nil })
+}
+
+// commit stores the tables, confirms them and the entries, and returns the number of the generation that shows them.
+func (u *Upload) commit(ctx context.Context, packed []byte) (int, error) {
 	tables, err := u.put(ctx, packed)
 	if err == nil {
 		err = u.confirm(ctx)
@@ -29,13 +38,13 @@ func (u *Upload) Publish(ctx context.Context, draft *store.Generation) (*store.G
 		err = u.awaitBlob(ctx, tables)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("the ingest was not confirmed, so case %q is as it was: %w", u.label, err)
+		return 0, fmt.Errorf("the ingest was not confirmed, so case %q is as it was: %w", u.label, err)
 	}
 	number, err := u.claimNumber(ctx, tables)
 	if err != nil {
-		return nil, fmt.Errorf("every entry arrived, but case %q may or may not show them yet: %w", u.label, err)
+		return 0, fmt.Errorf("every entry arrived, but case %q may or may not show them yet: %w", u.label, err)
 	}
-	return u.local.OpenCopy(u.label, number, u.id, func() ([]byte, error) { return packed, nil })
+	return number, nil
 }
 
 // claimNumber publishes under the next number, and again if another machine turns out to have taken it.
@@ -46,7 +55,7 @@ func (u *Upload) claimNumber(ctx context.Context, tables blob) (int, error) {
 		return err
 	})
 	for err == nil {
-		mine := record{Event: published, ID: u.id, Number: past.nextNumber(), Tables: tables}
+		mine := record{Event: published, ID: u.id, Number: past.nextNumber(), Tables: tables, Part: u.part, Parts: past.partsWith(u.part)}
 		if past, err = u.addAndAwait(ctx, u.label, u.stored, mine); err != nil {
 			break
 		}
@@ -54,7 +63,7 @@ func (u *Upload) claimNumber(ctx context.Context, tables blob) (int, error) {
 		if !slices.Contains(rivals, mine) {
 			return 0, errors.New("it was removed during the ingest")
 		}
-		if !slices.ContainsFunc(rivals, func(r record) bool { return r.Number == mine.Number && r.ID < mine.ID }) {
+		if !slices.ContainsFunc(rivals, func(r record) bool { return r.Number == mine.Number && r.Part == mine.Part && r.ID < mine.ID }) {
 			return mine.Number, nil
 		}
 	}

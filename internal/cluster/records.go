@@ -33,6 +33,9 @@ type record struct {
 	ID     string `json:"id"`
 	Number int    `json:"number,omitempty"`
 	Tables blob   `json:"tables,omitzero"`
+	// Part is the name of a part, and Parts how many the case had with it.
+	Part  string `json:"part,omitempty"`
+	Parts int    `json:"parts,omitempty"`
 }
 
 // A history is the records of one case.
@@ -52,7 +55,13 @@ func (h history) kept() []record {
 	all := h.live(published)
 	slices.SortFunc(all, func(a, b record) int { return cmp.Or(cmp.Compare(a.Number, b.Number), cmp.Compare(a.ID, b.ID)) })
 	all = slices.CompactFunc(all, func(a, b record) bool { return a.Number == b.Number })
-	return all[max(0, len(all)-store.KeptGenerations):]
+	all = all[max(0, len(all)-store.KeptGenerations):]
+	for i, r := range all {
+		if r.Part != "" {
+			all[i].ID = mergedID(h.partsAt(r.Number))
+		}
+	}
+	return all
 }
 
 func (h history) nextNumber() int {

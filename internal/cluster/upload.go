@@ -23,7 +23,9 @@ const maxFailures = 300
 type Upload struct {
 	*Cluster
 	label, id string
-	stored    time.Time
+	// part is empty for an ingest of the whole case.
+	part   string
+	stored time.Time
 
 	mu       sync.Mutex
 	sent     map[int32]sentBlock
@@ -46,13 +48,17 @@ type tally struct{ entries, lineSum int64 }
 type cutEntries struct{ count, firstLine int64 }
 
 // Begin checks that every node answers and that rows are accepted, before anything is read.
-func (c *Cluster) Begin(ctx context.Context, label string, draft *store.Draft) (*Upload, error) {
+func (c *Cluster) Begin(ctx context.Context, label, part string, draft *store.Draft) (*Upload, error) {
 	limited, cancel := context.WithTimeout(ctx, c.limits.request)
 	defer cancel()
-	if _, err := c.history(limited, label); err != nil {
+	past, err := c.history(limited, label)
+	if err != nil {
 		return nil, c.explain(err)
 	}
-	u := &Upload{Cluster: c, label: label, id: draft.ID(), stored: time.Now(), sent: map[int32]sentBlock{}, cut: map[string]cutEntries{}}
+	if err := past.admits(label, part); err != nil {
+		return nil, err
+	}
+	u := &Upload{Cluster: c, label: label, part: part, id: draft.ID(), stored: time.Now(), sent: map[int32]sentBlock{}, cut: map[string]cutEntries{}}
 	return u, c.add(ctx, label, u.stored, record{Event: begun, ID: u.id})
 }
 

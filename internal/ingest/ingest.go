@@ -37,6 +37,8 @@ type Job struct {
 	Build string
 	// Workers is the number of parsing goroutines; 0 means one for each core.
 	Workers int
+	// Part, if set, names what this machine adds to a case. It is its files' folder, and the node of entries that name none.
+	Part string
 	// Destination, if set, takes the entries in place of the draft, which still gets the tables.
 	Destination Destination
 }
@@ -62,8 +64,19 @@ func (j Job) zone() string { return cmp.Or(j.Parse.Zone, time.UTC).String() }
 
 // Run fills and finishes the draft.
 func Run(ctx context.Context, job Job, draft *store.Draft) (*store.Generation, error) {
+	miner := mine.New()
+	contents, err := read(ctx, job, miner, draft)
+	if err != nil {
+		return nil, err
+	}
+	complete(&contents, miner.Finish())
+	return draft.Finish(contents)
+}
+
+// read stores the entries, and returns contents that are yet to be completed.
+func read(ctx context.Context, job Job, miner *mine.Miner, draft *store.Draft) (store.Contents, error) {
 	workers := make([]*worker, cmp.Or(job.Workers, min(runtime.GOMAXPROCS(0), maxWorkers)))
-	reader, miner := newReader(job, len(workers)), mine.New()
+	reader := newReader(job, len(workers))
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(guarded(func() error { return reader.run(ctx) }))
 	for i := range workers {
@@ -71,9 +84,9 @@ func Run(ctx context.Context, job Job, draft *store.Draft) (*store.Generation, e
 		group.Go(guarded(func() error { return workers[i].run(reader.full, reader.free) }))
 	}
 	if err := group.Wait(); err != nil {
-		return nil, err
+		return store.Contents{}, err
 	}
-	return draft.Finish(gather(job, reader, workers, miner.Finish()))
+	return gather(job, reader, workers), nil
 }
 
 // guarded turns a panic into an error, so that one odd file cannot end a server.
@@ -88,7 +101,7 @@ func guarded(run func() error) func() error {
 	}
 }
 
-func gather(job Job, reader *reader, workers []*worker, catalog mine.Catalog) store.Contents {
+func gather(job Job, reader *reader, workers []*worker) store.Contents {
 	manifest := store.Manifest{
 		Sources: job.Sources, Fingerprint: job.Fingerprint(),
 		Coverage: entry.Coverage{FilesRead: len(reader.files), Gaps: reader.gaps},
@@ -97,12 +110,7 @@ func gather(job Job, reader *reader, workers []*worker, catalog mine.Catalog) st
 	for i, file := range reader.files {
 		files[i] = file.File
 	}
-	slices.SortFunc(files, func(a, b store.File) int { return cmp.Compare(a.Name, b.Name) })
-
-	summary := entry.Summary{Templates: len(catalog.Templates)}
-	for i := range files {
-		summary.Add(&files[i].File)
-	}
+	summary := &manifest.Summary
 	for _, w := range workers {
 		manifest.Segments = append(manifest.Segments, w.segments...)
 		zoneless, years := w.parser.Assumptions()
@@ -111,16 +119,22 @@ func gather(job Job, reader *reader, workers []*worker, catalog mine.Catalog) st
 		}
 		summary.AssumedYears = append(summary.AssumedYears, years...)
 	}
-	slices.Sort(summary.AssumedYears)
-	summary.AssumedYears = slices.Compact(summary.AssumedYears)
 	slices.SortFunc(manifest.Segments, func(a, b store.Segment) int { return cmp.Compare(a.Name, b.Name) })
-	manifest.Summary = summary
 	if job.Destination != nil {
 		job.Destination.Complete(&manifest)
 	}
+	return store.Contents{Manifest: manifest, Files: files}
+}
 
-	return store.Contents{
-		Manifest: manifest, Files: files, Shapes: catalog.Shapes,
-		Profile: store.Profile{Templates: catalog.Templates, Times: catalog.Times, SevereTimes: catalog.SevereTimes},
+// complete orders what was gathered, and adds the totals and the templates.
+func complete(c *store.Contents, catalog mine.Catalog) {
+	slices.SortFunc(c.Files, func(a, b store.File) int { return cmp.Compare(a.Name, b.Name) })
+	summary := &c.Manifest.Summary
+	for i := range c.Files {
+		summary.Add(&c.Files[i].File)
 	}
+	slices.Sort(summary.AssumedYears)
+	summary.AssumedYears, summary.Templates = slices.Compact(summary.AssumedYears), len(catalog.Templates)
+	c.Shapes = catalog.Shapes
+	c.Profile = store.Profile{Templates: catalog.Templates, Times: catalog.Times, SevereTimes: catalog.SevereTimes}
 }

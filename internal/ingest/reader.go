@@ -45,6 +45,7 @@ type fileTally struct {
 // A reader packs the files' text into blocks.
 type reader struct {
 	plan     *source.Plan
+	part     string
 	splitter *parse.Splitter
 	// Blocks go round between the two channels, which is what bounds memory.
 	full, free chan *block
@@ -58,7 +59,7 @@ type reader struct {
 func newReader(job Job, workers int) *reader {
 	blocks := 2*workers + 1
 	r := &reader{
-		plan: job.Plan, splitter: parse.NewSplitter(job.Formats, job.Parse),
+		plan: job.Plan, part: job.Part, splitter: parse.NewSplitter(job.Formats, job.Parse),
 		full: make(chan *block, blocks), free: make(chan *block, blocks),
 	}
 	for range blocks {
@@ -73,6 +74,9 @@ func (r *reader) run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	for i := range gaps {
+		gaps[i].File = inPart(r.part, gaps[i].File)
+	}
 	r.gaps = append(gaps, r.gaps...)
 	if r.current != nil {
 		r.send()
@@ -82,9 +86,9 @@ func (r *reader) run(ctx context.Context) error {
 
 func (r *reader) readFile(ctx context.Context, stream source.Stream) error {
 	file := &fileTally{}
-	file.Name, file.IsLog = stream.Name, stream.Relative == ""
+	file.Name, file.IsLog = inPart(r.part, stream.Name), stream.Relative == ""
 	r.files = append(r.files, file)
-	r.splitter.Reset(parse.Origin{Name: stream.Name, Relative: stream.Relative, ModTime: stream.ModTime}, stream)
+	r.splitter.Reset(parse.Origin{Name: stream.Name, Relative: stream.Relative, Node: r.part, ModTime: stream.ModTime}, stream)
 	var cut []int64
 	for {
 		b, err := r.openBlock(ctx)

@@ -28,6 +28,8 @@ type Origin struct {
 	// Relative is the part of Name below the folder or archive that the user named.
 	// It is empty if the user named this very file.
 	Relative string
+	// Node, if set, is for entries whose text and path name none.
+	Node string
 	// ModTime is zero if unknown.
 	ModTime time.Time
 }

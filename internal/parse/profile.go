@@ -65,7 +65,9 @@ func (p *Parser) sniff(o Origin, head []byte) *profile {
 		return nil
 	}
 	result := s.profile(p.formats)
-	result.node, result.service = placeOf(o.Relative)
+	if result.node, result.service = placeOf(o.Relative); len(result.node) == 0 {
+		result.node = []byte(o.Node)
+	}
 	return result
 }
 

@@ -34,7 +34,7 @@ type Draft struct {
 
 // Contents is what a draft needs besides its segments.
 type Contents struct {
-	// Manifest lacks only the fields that the store itself knows.
+	// Manifest lacks only the fields that the store itself knows. An ID and a time of creation, if it has them, are kept.
 	Manifest Manifest
 	// Files are in order of name.
 	Files   []File
@@ -84,7 +84,7 @@ func (d *Draft) ScratchDir() string { return d.dir }
 // generation that it returns can be read until the draft is published or closed.
 func (d *Draft) Finish(c Contents) (*Generation, error) {
 	manifest := c.Manifest
-	manifest.Version, manifest.ID, manifest.Created = FormatVersion, d.id, time.Now().UTC()
+	manifest.Version, manifest.ID, manifest.Created = FormatVersion, cmp.Or(manifest.ID, d.id), cmp.Or(manifest.Created, time.Now().UTC())
 	manifest.CrowdedShapes, manifest.OverflowTemplate = c.Shapes.Crowded, c.Shapes.Overflow
 	writeManifest := func(w io.Writer) error { return json.NewEncoder(w).Encode(manifest) }
 	if err := cmp.Or(d.writeTables(c), d.writeFile(manifestFile, writeManifest), d.syncs.Wait()); err != nil {

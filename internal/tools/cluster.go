@@ -3,6 +3,7 @@ package tools
 import (
 	"cmp"
 	"context"
+	"errors"
 
 	"kerf/internal/ingest"
 	"kerf/internal/store"
@@ -28,16 +29,33 @@ func (r reading) publish(ctx context.Context, label string, job ingest.Job, draf
 		}
 		return g, draft.Publish(g, label)
 	}
-	upload, err := r.cluster.Begin(ctx, label, draft)
+	upload, err := r.cluster.Begin(ctx, label, job.Part, draft)
 	if err != nil {
 		return nil, err
 	}
 	job.Destination = upload
+	if job.Part != "" {
+		part, err := ingest.RunPart(ctx, job)
+		if err := cmp.Or(r.caller.Upload.failure(), err); err != nil {
+			return nil, err
+		}
+		return upload.PublishPart(ctx, part)
+	}
 	g, err := run()
 	if err != nil {
 		return nil, err
 	}
 	return upload.Publish(ctx, g)
+}
+
+func (c *call) checkPart() error {
+	switch {
+	case c.caller.Part == "":
+		return nil
+	case c.cluster == nil:
+		return errors.New("--part needs --engine, since the parts of a case meet in a cluster")
+	}
+	return ingest.CheckPart(c.caller.Part)
 }
 
 // checkEngine has nothing to say if none is set.

@@ -63,7 +63,7 @@ func (r *ingestResult) render(*call) *view.Doc {
 
 func runLogIngest(ctx context.Context, c *call, args ingestArgs) (result, error) {
 	label, budget := cmp.Or(args.Label, config.DefaultLabel), *cmp.Or(args.Budget, &c.settings.Budget)
-	if err := store.CheckLabel(label); err != nil {
+	if err := cmp.Or(store.CheckLabel(label), c.checkPart()); err != nil {
 		return nil, err
 	}
 	if budget < 1 {
@@ -114,9 +114,9 @@ func runLogIngest(ctx context.Context, c *call, args ingestArgs) (result, error)
 // A request is equal for two calls that can share one ingestion.
 type request struct {
 	// name is the source, for messages.
-	name                                 string
-	paths, exclude, text, baseline, zone string
-	year                                 int
+	name                                       string
+	paths, exclude, text, baseline, zone, part string
+	year                                       int
 	// upload differs for two files of one name.
 	upload *Upload
 }
@@ -127,7 +127,7 @@ func newRequest(args ingestArgs, inputs []source.Input, r reading) request {
 	return request{
 		name: view.Clip(strings.Join(names, ", "), longestName), paths: strings.Join(names, "\x00"), exclude: strings.Join(args.Exclude, "\x00"),
 		text: *cmp.Or(args.LogText, new("")), baseline: args.BaselinePath, zone: r.options.Zone.String(), year: args.Year,
-		upload: r.caller.Upload,
+		upload: r.caller.Upload, part: r.caller.Part,
 	}
 }
 

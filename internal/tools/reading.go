@@ -99,6 +99,7 @@ func (r reading) into(ctx context.Context, label string, inputs []source.Input) 
 		return nil, false, err
 	}
 	defer draft.Close()
+	job.Part = r.caller.Part
 	if g = r.alreadyRead(label, job); g != nil {
 		return g, true, r.learnNames(ctx, g)
 	}

@@ -98,6 +98,8 @@ type Caller struct {
 	Stdin io.Reader
 	// Upload, if set, is read for the path that is its name. The call then waits for its ingest to end.
 	Upload *Upload
+	// Part, if set, makes what is ingested the part of that name of a case in a cluster.
+	Part string
 	// Terminal is set when a person watches the output.
 	Terminal bool
 	// Now, if set, is where the windows of live tools end.

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"kerf/internal/cluster"
 	"kerf/internal/entry"
 	"kerf/internal/ingest"
 	"kerf/internal/source"
@@ -17,7 +18,14 @@ import (
 // alreadyRead returns the label's current generation if the job would only store it again.
 func (r reading) alreadyRead(label string, job ingest.Job) *store.Generation {
 	g, err := r.shelf.Open(label, 0)
-	if err != nil || g.Fingerprint == "" || g.Fingerprint != job.Fingerprint() || r.mayReadOtherwise(g) || !isIntact(g) {
+	if err != nil {
+		return nil
+	}
+	stored := g.Fingerprint
+	if job.Part != "" {
+		stored = cluster.PartFingerprint(g, job.Part)
+	}
+	if stored == "" || stored != job.Fingerprint() || r.mayReadOtherwise(g) || !isIntact(g) {
 		return nil
 	}
 	return g
