@@ -46,6 +46,11 @@ func (b bench) call(tool string, args arguments) Reply {
 // ingest makes a case of a folder with those files.
 func (b bench) ingest(label string, files map[string]string) Reply {
 	b.Helper()
+	return b.call("log_ingest", arguments{"file_path": b.folder(files), "label": label})
+}
+
+func (b bench) folder(files map[string]string) string {
+	b.Helper()
 	dir := b.TempDir()
 	for name, text := range files {
 		path := filepath.Join(dir, name)
@@ -56,7 +61,7 @@ func (b bench) ingest(label string, files map[string]string) Reply {
 			b.Fatal(err)
 		}
 	}
-	return b.call("log_ingest", arguments{"file_path": dir, "label": label})
+	return dir
 }
 
 func (b bench) wantText(reply Reply, parts ...string) {
