@@ -5,9 +5,9 @@ import os
 import subprocess
 
 
-def test_an_answer_has_four_checked_blocks(kerf, model_env):
+def test_an_answer_has_four_checked_blocks(kerf, ollama_env):
     def run(*arguments, text=None):
-        command, env = [kerf, *arguments, "--json"], {**os.environ, **model_env}
+        command, env = [kerf, *arguments, "--json"], {**os.environ, **ollama_env}
         return subprocess.run(command, env=env, input=text, capture_output=True, text=True, check=False)
 
     run("digest", text="2026-01-02 03:04:05 ERROR kiln overheated\n" * 3).check_returncode()
