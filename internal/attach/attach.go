@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"strings"
+	"time"
 
 	"kerf/internal/config"
 	"kerf/internal/parse"
@@ -28,6 +29,9 @@ type Request struct {
 	// Sample is about how many entries to mine; 0 leaves it to the kind of source.
 	Sample  int64
 	Formats *parse.Formats
+	// Timezone is the user's name for Zone, which is that of times that have none.
+	Timezone string
+	Zone     *time.Location
 }
 
 // Server returns the settings for an address. It reads the password, which no case holds.

@@ -21,6 +21,7 @@ import (
 // attachFlags are those of every kind of source.
 type attachFlags struct {
 	label, sample string
+	timezone      string
 	access        attach.Access
 	headers       []string
 	fields        map[string]*string
@@ -55,6 +56,7 @@ func newAttachFlags(cmd *cobra.Command) *attachFlags {
 	f, set := &attachFlags{fields: map[string]*string{}}, cmd.Flags()
 	set.StringVarP(&f.label, "label", "l", config.DefaultLabel, "The case")
 	set.StringVar(&f.sample, "sample", "", "Mine templates from about `N` entries, or from all")
+	set.StringVar(&f.timezone, "timezone", "", "The `ZONE` of times in Parquet that have none; default UTC")
 	for _, role := range attach.Roles {
 		f.fields[role.Name] = set.String(role.Name+"-field", "", "The `NAME` of the field with "+role.Meaning)
 	}
@@ -67,7 +69,7 @@ func newAttachFlags(cmd *cobra.Command) *attachFlags {
 }
 
 func (f *attachFlags) request(location string) (r attach.Request, err error) {
-	r = attach.Request{Location: location, Access: f.access, Fields: attach.Fields{}}
+	r = attach.Request{Location: location, Access: f.access, Fields: attach.Fields{}, Timezone: f.timezone}
 	for role, name := range f.fields {
 		r.Fields[role] = *name
 	}

@@ -2,6 +2,7 @@ package parse
 
 import (
 	"bytes"
+	"time"
 
 	"kerf/internal/entry"
 	"kerf/internal/parse/stamp"
@@ -20,7 +21,10 @@ func NewRowReader(f *Formats) *RowReader {
 // Reset frees the memory of every record read so far, for reuse.
 func (r *RowReader) Reset() { r.parser.Reset() }
 
-// AssumedZone reports whether any time so far lacked a zone, and was taken as UTC.
+// AssumeZone sets the zone of times that name none, which is otherwise UTC.
+func (r *RowReader) AssumeZone(zone *time.Location) { r.parser.calendar = stamp.Calendar{Zone: zone} }
+
+// AssumedZone reports whether any time so far lacked a zone.
 func (r *RowReader) AssumedZone() bool { return r.parser.calendar.AssumedZone }
 
 // Read fills a record, but for its position, from a message in valid UTF-8. Collectors often store

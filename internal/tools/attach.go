@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -23,6 +24,10 @@ func (t *Toolbox) Attach(ctx context.Context, caller Caller, label string, surve
 		return Reply{}, errors.New("an attached case is kept on this machine, not in an engine; add --engine local")
 	}
 	if request.Formats, err = parse.LoadFormats(t.settings.FormatsDir()); err != nil {
+		return Reply{}, err
+	}
+	request.Timezone = cmp.Or(request.Timezone, t.settings.Timezone)
+	if request.Zone, err = parseZone(request.Timezone); err != nil {
 		return Reply{}, err
 	}
 	draft, err := t.store.NewDraft()

@@ -13,7 +13,7 @@ func (t *Toolbox) parquetTable(g *store.Generation) (*columnar.Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	return columnar.Open(g, formats)
+	return columnar.Open(g, formats, parseZone)
 }
 
 func (t *Toolbox) parquetBlocks(g *store.Generation) (store.BlockSource, error) {

@@ -38,7 +38,7 @@ func try(t *testing.T, r attach.Request) (*Table, store.Contents, error) {
 	if err != nil {
 		return nil, c, err
 	}
-	return must(Open(&store.Generation{Label: "a", Manifest: c.Manifest}, formats)), c, nil
+	return must(Open(&store.Generation{Label: "a", Manifest: c.Manifest}, formats, time.LoadLocation)), c, nil
 }
 
 func attached(t *testing.T, r attach.Request) (*Table, store.Contents) {
@@ -124,6 +124,26 @@ func TestTheUserNamesOtherColumns(t *testing.T) {
 		"3 2025-03-01T10:00:02.25Z warn /  0 \"disk is \uFFFD\" \"\" 0.25ms",
 	}) {
 		t.Error(strings.Join(got, "\n"))
+	}
+}
+
+func TestTheUsersZoneMovesOnlyTimesThatHaveNone(t *testing.T) {
+	var naive bytes.Buffer
+	must(0, parquet.Write(&naive, []struct {
+		Time    int64  `parquet:"time,timestamp(microsecond:local)"`
+		Message string `parquet:"message"`
+	}{{1740823200e6, "ten by the wall clock"}, {0, "2025-03-01 10:00:01 INFO a second later"}, {0, "2025-03-01T10:00:02Z INFO zoned"}}))
+	table, c := attached(t, attach.Request{
+		Location: folderOf(t, map[string][]byte{"a": naive.Bytes()}), Timezone: "Europe/Berlin", Zone: must(time.LoadLocation("Europe/Berlin")),
+	})
+	got := described(t, table)
+	for i, want := range []string{"T09:00:00Z", "T09:00:01Z", "T10:00:02Z"} {
+		if !strings.Contains(got[i], want) {
+			t.Errorf("got %s, want %s", got[i], want)
+		}
+	}
+	if s := c.Manifest.Summary; s.AssumedZone != "Europe/Berlin" || s.First.String() != "2025-03-01T09:00:00Z" {
+		t.Errorf("got %+v", s)
 	}
 }
 

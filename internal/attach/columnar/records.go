@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"time"
 
 	"github.com/parquet-go/parquet-go/format"
 
@@ -47,7 +48,9 @@ type recordReader struct {
 
 // newRecordReader returns a reader whose records are complete only in those roles.
 func (t *Table) newRecordReader(ctx context.Context, roles []string) *recordReader {
-	return &recordReader{Table: t, ctx: ctx, roles: roles, parser: parse.NewRowReader(t.formats)}
+	parser := parse.NewRowReader(t.formats)
+	parser.AssumeZone(t.zone)
+	return &recordReader{Table: t, ctx: ctx, roles: roles, parser: parser}
 }
 
 func (r *recordReader) Start(number int32) { r.block, r.done = r.blocks[number], 0 }
@@ -243,8 +246,8 @@ func (r *recordReader) readTimes() error {
 			return err
 		}
 		for i := range r.records {
-			if time := timeAt(i); !timed[i] && time != entry.NoTime {
-				r.records[i].Time, timed[i] = time, true
+			if at := timeAt(i); !timed[i] && at != entry.NoTime {
+				r.records[i].Time, timed[i] = at, true
 			}
 		}
 	}
@@ -257,15 +260,20 @@ func (r *recordReader) timesOf(field string) (timeAt func(row int) entry.Time, e
 		r.cells, err = r.open.cells(field, r.cells)
 		return func(row int) entry.Time { return r.parser.Time(r.cells[row]) }, err
 	}
-	if stamp, ok := logicalType(leaf).(*format.TimestampType); ok && !stamp.IsAdjustedToUTC {
-		r.zoneless = true
-	}
+	stamp, _ := logicalType(leaf).(*format.TimestampType)
+	zoneless := stamp != nil && !stamp.IsAdjustedToUTC
+	r.zoneless = r.zoneless || zoneless
 	values, err := r.open.values(leaf)
 	clock := clockOf(leaf)
 	return func(row int) entry.Time {
 		if values[row].IsNull() {
 			return entry.NoTime
 		}
-		return clock(values[row])
+		at := clock(values[row])
+		if zoneless && r.zone != time.UTC && at != entry.NoTime {
+			wall := at.UTC()
+			return entry.TimeOf(time.Date(wall.Year(), wall.Month(), wall.Day(), wall.Hour(), wall.Minute(), wall.Second(), wall.Nanosecond(), r.zone))
+		}
+		return at
 	}, err
 }

@@ -1,6 +1,7 @@
 package columnar
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -9,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -36,7 +38,8 @@ type survey struct {
 
 // Survey is the attach.Surveyor for Parquet.
 func Survey(ctx context.Context, r attach.Request) (store.Contents, error) {
-	contents, err := (&survey{Table: &Table{formats: r.Formats}}).run(ctx, r)
+	table := &Table{details: details{Timezone: r.Timezone}, formats: r.Formats, zone: cmp.Or(r.Zone, time.UTC)}
+	contents, err := (&survey{Table: table}).run(ctx, r)
 	if err != nil && ctx.Err() == nil {
 		err = fmt.Errorf("cannot attach the logs: %w", err)
 	}
@@ -82,7 +85,7 @@ func (s *survey) run(ctx context.Context, r attach.Request) (c store.Contents, e
 		manifest.Summary.Add(&files[i].File)
 	}
 	if counted.zoneless {
-		manifest.Summary.AssumedZone = "UTC"
+		manifest.Summary.AssumedZone = s.zone.String()
 	}
 	return attach.Contents(manifest, files, mined), nil
 }

@@ -8,6 +8,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"time"
 
 	"kerf/internal/attach"
 	"kerf/internal/attach/objects"
@@ -28,6 +29,7 @@ type details struct {
 	// Names are those of the columns, and of the attributes that were seen.
 	Names        []string `json:"names"`
 	ObservedTime string   `json:"observed_time,omitempty"`
+	Timezone     string   `json:"timezone,omitempty"`
 }
 
 type source struct {
@@ -49,6 +51,7 @@ type Table struct {
 	details
 	fields  attach.Fields
 	formats *parse.Formats
+	zone    *time.Location
 	opener  objects.Opener
 	// blocks is indexed by number.
 	blocks []block
@@ -57,11 +60,14 @@ type Table struct {
 }
 
 // Open returns the table of a generation of this kind. It reads no file yet.
-func Open(g *store.Generation, formats *parse.Formats) (t *Table, err error) {
+func Open(g *store.Generation, formats *parse.Formats, zoneNamed func(string) (*time.Location, error)) (t *Table, err error) {
 	g = g.Whole()
 	t = &Table{formats: formats, remedy: fmt.Sprintf("; if the files have changed or moved, attach case %q again", g.Label)}
 	if g.Attached == nil || json.Unmarshal(g.Location.Details, &t.details) != nil {
 		return nil, fmt.Errorf("case %q is damaged; attach its logs again", g.Label)
+	}
+	if t.zone, err = zoneNamed(t.Timezone); err != nil {
+		return nil, err
 	}
 	t.fields = g.Attached.Fields
 	t.cutBlocks()
