@@ -124,11 +124,17 @@ func (c *Cluster) recount(ctx context.Context, g *store.Generation) error {
 		return err
 	}
 	held, err := c.count(ctx, parts.filter())
-	if err == nil && held != g.Summary.Entries {
-		return fmt.Errorf("case %q had %d entries, and %s now holds %d: some have outlived its retention, or a storage node "+
-			"lost them or was taken out; bring that node back, or ingest the logs again", g.Label, g.Summary.Entries, c, held)
+	// The errors give no counts, since a team may read them.
+	switch {
+	case err != nil:
+		return err
+	case held < g.Summary.Entries:
+		return fmt.Errorf("%s holds fewer entries of case %q than were confirmed: they have outlived its retention, or a storage "+
+			"node lost them or was taken out; bring that node back, or ingest the logs again", c, g.Label)
+	case held > g.Summary.Entries:
+		return fmt.Errorf("%s holds more entries of case %q than were confirmed, so some are stored twice; ingest the logs again", c, g.Label)
 	}
-	return err
+	return nil
 }
 
 // explain keeps the cluster's own time limit from passing for the caller's.

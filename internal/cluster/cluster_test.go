@@ -5,6 +5,7 @@ package cluster
 import (
 	"errors"
 	"net/http"
+	"net/url"
 	"os"
 	"reflect"
 	"slices"
@@ -128,7 +129,11 @@ func TestRealServerKeepsCases(t *testing.T) {
 			t.Fatal(err)
 		}
 		_, err := c.Open("kiln", 0)
-		wantError(t, err, "had 4 entries", "now holds 5")
+		wantError(t, err, "holds more entries")
+		must(c.client.Post(t.Context(), "delete/run_task", url.Values{"filter": {victoria.Parts(g.ID) + " !line:=1"}}, "", nil)).Close()
+		testbed.Await(t, "rows to go", func() bool { return must(c.count(t.Context(), victoria.Parts(g.ID))) == 1 })
+		_, err = c.Open("kiln", 0)
+		wantError(t, err, "holds fewer entries")
 	})
 }
 

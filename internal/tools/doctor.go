@@ -14,6 +14,7 @@ import (
 	"kerf/internal/parse"
 	"kerf/internal/query/duck"
 	"kerf/internal/redact"
+	"kerf/internal/store"
 	"kerf/internal/view"
 )
 
@@ -96,12 +97,13 @@ func (t *Toolbox) checkConfig() Finding {
 
 func (t *Toolbox) checkDataFolder() Finding {
 	err := tryWriting(t.settings.Home)
-	labels, listErr := t.store.Labels()
+	onDisk := store.New(t.settings.Home) // With an engine, t.store holds only copies.
+	labels, listErr := onDisk.Labels()
 	if err = cmp.Or(err, listErr); err != nil {
 		return Finding{"data folder", Failed, err.Error(), "set KERF_HOME to a folder that you can write, or correct this one's permissions"}
 	}
 	for _, label := range labels {
-		if _, err := t.store.Open(label, 0); err != nil {
+		if _, err := onDisk.Open(label, 0); err != nil {
 			return Finding{"data folder", Failed, err.Error(), "run `kerf rm " + shellescape.Quote(label) + "`, and ingest its logs again"}
 		}
 	}

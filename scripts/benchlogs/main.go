@@ -27,6 +27,7 @@ var (
 	only    = flag.String("shapes", shapeNames(), "the `shapes` to run")
 	repeats = flag.Int("repeats", 3, "runs of each query, of which the median is shown; 0 times only the ingest")
 	peers   = flag.Bool("peers", true, "time lnav and rg too, if they are on PATH")
+	engine  = flag.String("engine", "local", "keep the case, kerf-bench, in the VictoriaLogs at this `URL`")
 	write   = flag.Bool("write", false, "only write the inputs; needs -keep")
 )
 
@@ -114,7 +115,7 @@ func (t trial) ingest(ctx context.Context, s shape) error {
 	read := answer.Result
 	fmt.Printf("\n%s: %d lines, %.1f MiB of text\n", s.name, read.Lines, float64(read.Bytes)/mebibyte)
 	fmt.Printf("  %-18s %8s %6s %9s\n", "", "seconds", "cores", "peak MiB")
-	row("ingest", ours, fmt.Sprintf("%.0f lines/s; %.1f MiB on disk, %.1f%% of the text",
+	row("ingest", ours, fmt.Sprintf("%.0f lines/s; %.1f MiB in the data folder, %.1f%% of the text",
 		float64(read.Lines)/ours.wall.Seconds(), float64(stored)/mebibyte, 100*float64(stored)/float64(read.Bytes)))
 	// lnav keeps its files open, which is no fair way to read 77,000.
 	if hasPeer("lnav") && s.name != "tiny" {
@@ -177,7 +178,7 @@ func (t trial) search(ctx context.Context, kind, text string) error {
 }
 
 func (t trial) ask(ctx context.Context, times int, args ...string) (ours run, answer envelope, err error) {
-	if ours, err = measure(ctx, t.home, times, *kerf, append(args, "--json")...); err == nil {
+	if ours, err = measure(ctx, t.home, times, *kerf, append(args, "--json", "--engine", *engine, "--label", "kerf-bench")...); err == nil {
 		err = json.Unmarshal(ours.output, &answer)
 	}
 	return ours, answer, err
