@@ -130,8 +130,8 @@ func TestRealServerKeepsCases(t *testing.T) {
 		}
 		_, err := c.Open("kiln", 0)
 		wantError(t, err, "holds more entries")
-		must(c.client.Post(t.Context(), "delete/run_task", url.Values{"filter": {victoria.Parts(g.ID) + " !line:=1"}}, "", nil)).Close()
-		testbed.Await(t, "rows to go", func() bool { return must(c.count(t.Context(), victoria.Parts(g.ID))) == 1 })
+		must(c.client.Post(t.Context(), "delete/run_task", url.Values{"filter": {victoria.Parts(g.ID)}}, "", nil)).Close()
+		testbed.Await(t, "rows to go", func() bool { return must(c.count(t.Context(), victoria.Parts(g.ID))) < 4 })
 		_, err = c.Open("kiln", 0)
 		wantError(t, err, "holds fewer entries")
 	})

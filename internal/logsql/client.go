@@ -125,7 +125,8 @@ func (c *Client) post(ctx context.Context, path string, params url.Values, heade
 	}
 	defer response.Body.Close()
 	text, _ := io.ReadAll(io.LimitReader(response.Body, readComplaint)) // The status is enough if this fails.
-	return nil, statusError{fmt.Errorf("%s answered %s%s: %s", c, response.Status, hints[response.StatusCode], complaint(string(text))), response.StatusCode}
+	said := fmt.Sprintf("%s answered %s%s: %s", c, response.Status, hints[response.StatusCode], complaint(string(text)))
+	return nil, statusError{errors.New(strings.TrimSuffix(said, ": ")), response.StatusCode}
 }
 
 type statusError struct {

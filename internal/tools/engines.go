@@ -30,8 +30,7 @@ func (t *Toolbox) engineFor(g *store.Generation, restriction query.Restriction, 
 		return duck.New(g, restriction, log), nil
 	case cluster.Kind:
 		source, err := t.cluster.Source(g)
-		engine, _ := any(victoria.New(source, g, restriction, log)).(query.Engine)
-		return engine, err
+		return victoria.New(source, g, restriction, log), err
 	case columnar.Kind:
 		return t.parquetEngine(g, restriction, log)
 	default:

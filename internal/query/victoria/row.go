@@ -61,11 +61,6 @@ func Parts(parts ...string) string {
 	return "{" + PartField + " in (" + list(parts, ", ", logsql.Quote) + ")}"
 }
 
-// BlockOf is the filter for the rows of one block. They come in no order.
-func BlockOf(part string, block int32) string {
-	return fmt.Sprintf("%s %s:=%d", Parts(part), BlockField, block)
-}
-
 // AppendRow appends an entry as a line of JSON. One too long for MaxRowBytes loses its end, and
 // the caller must report that: cut is true.
 func (b *Batch) AppendRow(dst []byte, file string, r *entry.Record, shape entry.Shape) (rows []byte, cut bool) {
