@@ -11,6 +11,8 @@ import (
 	"sync"
 	"testing"
 
+	"kerf/internal/attach"
+	"kerf/internal/attach/columnar"
 	"kerf/internal/ledger"
 	"kerf/internal/store"
 )
@@ -102,6 +104,7 @@ func TestWhatNoMappingDividesIsClosedToTeams(t *testing.T) {
 	_, refusals["another mapping"] = b.try("team_ownership", arguments{"ownership_path": path})
 	_, refusals["reveal"] = b.box.Identify("host-kqzvtmbe")
 	_, refusals["the fleet"] = b.box.Fleet()
+	_, refusals["attach"] = b.box.Attach(t.Context(), Caller{}, "default", columnar.Survey, attach.Request{Location: path})
 	for what, err := range refusals {
 		if !errors.Is(err, ErrNotForTeams) {
 			t.Errorf("%s: got %v", what, err)
@@ -116,7 +119,7 @@ func TestWhatNoMappingDividesIsClosedToTeams(t *testing.T) {
 // A method is a way round the registry, so a new one must be judged before this test passes.
 func TestEachMethodOfAToolboxIsJudgedForTeams(t *testing.T) {
 	judged := strings.Fields(`BrowseLedger Call Evidence Export LatestEvidence Read Replay TeamNamed
-		Close Fleet Identify Remove SimulateTampering
+		Attach Close Fleet Identify Remove SimulateTampering
 		Conceal ConcealError ForTeam HasPack LabModel Model Offers Team VerifyLedger`) // Restricted; refused; of no case.
 	for method := range reflect.TypeFor[*Toolbox]().Methods() {
 		if !slices.Contains(judged, method.Name) {
