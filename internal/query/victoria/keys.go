@@ -19,9 +19,6 @@ func (s *statement) keyField(key query.Key) string {
 		query.Level: s.Level, query.Component: s.Component, query.Node: s.Node, query.Service: s.Service, query.File: s.File,
 		query.Template: s.Shape, query.HTTPStatus: s.HTTPStatus, query.RequestID: s.RequestID,
 	}[key.Field]
-	if key.Field == query.Structured && s.Structured != nil {
-		name, plain = s.Structured(key.Name), true
-	}
 	if plain {
 		s.field(name)
 		return name
@@ -31,16 +28,16 @@ func (s *statement) keyField(key query.Key) string {
 	}
 	s.keys = append(s.keys, key)
 	name = s.keyField(key)
-	switch key.Field {
-	case query.Place:
+	switch {
+	case key.Field == query.Place:
 		s.pipe("coalesce (%s, %s) as %s", s.field(s.Node), s.field(s.Service), name)
-	case query.Bucket:
-		width := key.Width.Microseconds()
-		if s.Time == serverTime {
-			width *= 1000
-		}
-		s.pipe("math floor(%s / %d) as %s", s.field(s.Time), width, name)
-	case query.Structured:
+	case key.Field == query.Bucket && s.Time == serverTime:
+		s.pipe("copy _time as %s", name) // groupBy rounds it, since nanoseconds are too many for the server's arithmetic.
+	case key.Field == query.Bucket:
+		s.pipe("math floor(%s / %d) as %s", s.field(s.Time), key.Width.Microseconds(), name)
+	case s.Structured != nil:
+		s.pipe("copy %s as %s", s.field(s.Structured(key.Name)), name)
+	default:
 		s.extract(key.Name, name)
 	}
 	return name
@@ -69,10 +66,13 @@ type keyReader func(*numbers) string
 func (s *statement) groupBy(keys ...query.Key) (fields []string, readers []keyReader, err error) {
 	for _, key := range keys {
 		name := s.keyField(key)
-		read := func(n *numbers) string { return n.row[name] }
+		field, read := logsql.Quote(name), func(n *numbers) string { return n.row[name] }
 		switch key.Field {
 		case query.Bucket:
 			read = func(n *numbers) string { return strings.TrimPrefix(n.row[name], "NaN") }
+			if s.Time == serverTime {
+				field += fmt.Sprintf(":%d", key.Width.Nanoseconds())
+			}
 		case query.Template:
 			catalog, err := s.generation.Catalog()
 			if err != nil {
@@ -85,8 +85,8 @@ func (s *statement) groupBy(keys ...query.Key) (fields []string, readers []keyRe
 				return ""
 			}
 		}
-		if readers = append(readers, read); !slices.Contains(fields, logsql.Quote(name)) {
-			fields = append(fields, logsql.Quote(name))
+		if readers = append(readers, read); !slices.Contains(fields, field) {
+			fields = append(fields, field)
 		}
 	}
 	return fields, readers, nil
