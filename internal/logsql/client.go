@@ -63,6 +63,7 @@ func (c *Client) String() string { return c.server.String() }
 // Query yields rows as they arrive. An error is the last thing yielded.
 // A cluster with a node down gives an error, even one that is set to answer in part.
 // The rows must also pass each of the filters, which may be longer than MaxQueryBytes.
+// They must hold no subquery: the server would apply such a filter to itself without end.
 func (c *Client) Query(ctx context.Context, query string, filters ...string) iter.Seq2[Row, error] {
 	return func(yield func(Row, error) bool) {
 		form := url.Values{"query": {query}, "extra_filters": filters, "allow_partial_response": {"0"}}

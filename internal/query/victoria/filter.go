@@ -96,12 +96,7 @@ func (s *statement) ofTemplate(id int) error {
 	if id == catalog.Shapes.Overflow {
 		filter = present(s.Shape) + " !" + s.listedShapes(catalog.Shapes, func(template int) bool { return template != id })
 	}
-	if pipes := s.source.Derived[s.Shape]; pipes != "" && len(filter) > logsql.MaxQueryBytes/2 {
-		// Only a filter on stored fields can travel beside the query.
-		s.where(fmt.Sprintf("%q:in((%s) %s | filter %s | fields %[1]q)", s.Texts[0], s.source.Filter, pipes, filter))
-	} else {
-		s.where(filter, s.Shape)
-	}
+	s.where(filter, s.Shape)
 	return nil
 }
 

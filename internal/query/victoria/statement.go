@@ -69,6 +69,9 @@ func (s *statement) run(ctx context.Context, read func(*numbers)) error {
 			read(&n)
 			err = n.err
 		}
+		if logsql.IsRefusal(err) && len(text) > logsql.MaxQueryBytes {
+			return fmt.Errorf("the query has %d bytes, more than %s takes; search by a few words instead, or raise its -search.maxQueryLen", len(text), s.source.Client)
+		}
 		if err != nil {
 			return fmt.Errorf("cannot query case %q: %w", s.generation.Label, err)
 		}

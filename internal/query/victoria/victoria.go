@@ -19,7 +19,7 @@ type Source struct {
 	// Filter selects the rows, and has no pipes.
 	Filter string
 	// Derived has the pipes, each with its "|", that work out each of the Fields that the rows lack.
-	// The time and the texts cannot be derived, and a derived shape must depend on the first text alone.
+	// The time and the texts cannot be derived.
 	Derived map[string]string
 	Fields  Fields
 	// Decode reads a whole row, with its derived fields.

@@ -1,0 +1,85 @@
+package selected
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"time"
+
+	"kerf/internal/entry"
+	"kerf/internal/logsql"
+	"kerf/internal/store"
+)
+
+// A place is where a row stands in the case's order. Rows of one stream with one time and message share it.
+type place struct {
+	time time.Time
+	tie  int64
+}
+
+func placeOf(row logsql.Row) (place, error) {
+	when, timeErr := row.Time()
+	tie, tieErr := strconv.ParseInt(row[tieField], 10, 64)
+	return place{when, tie}, cmp.Or(timeErr, tieErr)
+}
+
+// instant is the filter for the rows with the place's time whose tie compares so with its own.
+func (p place) instant(comparison string) string {
+	return fmt.Sprintf("%s %s:%s%d", logsql.Between(p.time, p.time.Add(1)), tieField, comparison, p.tie)
+}
+
+// blockAt returns the number of the block that holds a time.
+func (s *Selection) blockAt(t time.Time) int {
+	next, _ := slices.BinarySearchFunc(s.blocks, int64(entry.TimeOf(t))+1, func(b store.Block, t int64) int { return cmp.Compare(b.Earliest, t) })
+	return max(next-1, 0)
+}
+
+// extent returns the time at which a block begins, and the time and line at which the next does.
+func (s *Selection) extent(number int) (from, to time.Time, nextLine int64) {
+	from = entry.Time(s.blocks[number].Earliest).UTC()
+	if number+1 == len(s.blocks) {
+		return from, s.period.Last.UTC().Add(time.Microsecond), s.entries + 1
+	}
+	return from, entry.Time(s.blocks[number+1].Earliest).UTC(), s.blocks[number+1].FirstLine
+}
+
+// readBlock visits a block's rows in order, each with its derived fields and its line.
+func (s *Selection) readBlock(ctx context.Context, number int, visit func(row logsql.Row, line int64) (more bool, err error)) error {
+	from, to, nextLine := s.extent(number)
+	query, derived := "("+s.Filter+") "+logsql.Between(from, to), s.derived()
+	for _, field := range slices.Sorted(maps.Keys(derived)) {
+		query += "\n" + derived[field]
+	}
+	line := s.blocks[number].FirstLine
+	for row, err := range s.client.Query(ctx, query+"\n| sort by (_time, "+tieField+")") {
+		if err != nil {
+			return err
+		}
+		if more, err := visit(row, line); err != nil || !more {
+			return err
+		}
+		line++
+	}
+	if line < nextLine {
+		return fmt.Errorf("%s has lost rows from %s on since they were attached, perhaps to its retention; attach them again", s.client, entry.TimeOf(from))
+	}
+	return nil
+}
+
+// Blocks returns the source for one scan.
+func (s *Selection) Blocks() store.BlockSource { return s.newDecoder() }
+
+// ReadBlock implements store.BlockSource.
+func (d decoder) ReadBlock(ctx context.Context, number int32, visit func(*store.Row) bool) error {
+	return d.readBlock(ctx, int(number), func(from logsql.Row, line int64) (bool, error) {
+		row, err := d.row(from)
+		row.Block, row.Line = number, line
+		return err == nil && visit(&row), err
+	})
+}
+
+// Close implements store.BlockSource.
+func (decoder) Close() {}

@@ -1,0 +1,140 @@
+package selected
+
+import (
+	"cmp"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"kerf/internal/attach"
+	"kerf/internal/entry"
+	"kerf/internal/logsql"
+	"kerf/internal/parse"
+	"kerf/internal/query/victoria"
+	"kerf/internal/store"
+)
+
+// The fields that the server works out, and one that no row has.
+const (
+	levelField     = "kerf_level"
+	levelNameField = "kerf_level_name"
+	shapeField     = "kerf_shape"
+	fileField      = "kerf_file"
+	lineField      = "kerf_line"
+	linesField     = "kerf_lines_held"
+	statusField    = "kerf_status"
+	latencyField   = "kerf_latency"
+	// tieField orders the rows of one instant, since the server does not keep the order in which they came.
+	tieField = "kerf_tie"
+	noField  = "kerf_none"
+)
+
+// levelInText finds the level of a row that has no field for it: klog's letter, a word in capitals, or a level= near the start.
+const levelInText = `^(?P<kerf_letter>[IWEF])\d{4} |^[^\n]{0,120}?(?:\b(?P<kerf_word>FATAL|PANIC|CRITICAL|SEVERE|ERROR|WARNING|WARN|NOTICE|INFO|DEBUG|TRACE)\b` +
+	`|\b(?:level|lvl|severity)"?[=:] ?"?(?P<kerf_value>[A-Za-z]+))`
+
+func (s *Selection) field(role string) string { return cmp.Or(s.fields[role], noField) }
+
+func (s *Selection) levelNamePipes() string {
+	return fmt.Sprintf("| extract_regexp if (%q:=\"\") %q from %q\n| coalesce (%[1]q, kerf_letter, kerf_word, kerf_value) as %[4]s",
+		s.field(attach.Level), levelInText, s.field(attach.Message), levelNameField)
+}
+
+func (s *Selection) tiePipes() string {
+	return fmt.Sprintf("| format %q as %s | hash(%[2]s) as %[2]s", "<_stream_id><"+s.field(attach.Message)+">", tieField)
+}
+
+func (s *Selection) derived() map[string]string {
+	level := s.levelNamePipes() + "\n| format \"unknown\" as " + levelField
+	for _, l := range entry.Levels {
+		if filter := s.Levels[l]; filter != "" {
+			level += fmt.Sprintf("\n| format if (%s) %q as %s", filter, l, levelField)
+		}
+	}
+	derived := map[string]string{
+		levelField: level,
+		tieField:   s.tiePipes(),
+		fileField:  fmt.Sprintf("| format %q as %s", fileName, fileField),
+		// A shape is the first line without the words that hold a digit.
+		shapeField: fmt.Sprintf(`| copy %q as %s | extract if (%[2]s:~"\n") "<plain:%[2]s>\n" from %[2]s`+
+			` | replace_regexp ("[A-Za-z]*[0-9][A-Za-z0-9]*", "0") at %[2]s | hash(%[2]s) as %[2]s`, s.field(attach.Message), shapeField),
+	}
+	number := func(role, into, pattern string) {
+		if s.fields[role] != "" {
+			derived[into] = fmt.Sprintf("| extract_regexp %q from %q", "^(?P<"+into+">"+pattern+")$", s.fields[role])
+		}
+	}
+	number(attach.HTTPStatus, statusField, `[1-5]\d\d`)
+	number(attach.LatencyMS, latencyField, `\d{1,15}(?:\.\d+)?`)
+	return derived
+}
+
+// source leaves it to the caller to decode rows.
+func (s *Selection) source() victoria.Source {
+	texts := []string{s.field(attach.Message)}
+	if stack := s.fields[attach.Stack]; stack != "" {
+		texts = append(texts, stack)
+	}
+	return victoria.Source{Client: s.client, Filter: s.filter(), Derived: s.derived(), Fields: victoria.Fields{
+		Time: "_time", Texts: texts, Level: levelField, Shape: shapeField, File: fileField, Line: lineField, Lines: linesField,
+		Component: s.field(attach.Component), Node: s.field(attach.Node), Service: s.field(attach.Service), RequestID: s.field(attach.RequestID),
+		HTTPStatus: statusField, LatencyMS: latencyField, Ties: []string{"_time", tieField},
+		Structured: func(name string) string {
+			if strings.HasSuffix(name, "*") { // The server would take it for a pattern.
+				return noField
+			}
+			return name
+		},
+	}}
+}
+
+// A decoder reads rows that have their derived fields. It serves one goroutine.
+type decoder struct {
+	*Selection
+	parser *parse.RowReader
+}
+
+func (s *Selection) newDecoder() decoder { return decoder{s, parse.NewRowReader(s.formats)} }
+
+// record takes only the body and the message from the parser. All else is what the server counts by.
+func (d decoder) record(row logsql.Row) (r entry.Record, shape entry.Shape, err error) {
+	text := strings.TrimRight(row[d.field(attach.Message)], "\r\n")
+	if stack := strings.Trim(row[d.field(attach.Stack)], "\r\n"); !strings.Contains(text, stack) {
+		text += "\n" + stack
+	}
+	var parsed entry.Record
+	d.parser.Read([]byte(strings.ReplaceAll(text, "\r\n", "\n")), &parsed)
+	value := func(role string) []byte { return []byte(row[d.field(role)]) }
+	r = entry.Record{
+		Lines: 1, Text: parsed.Text, Body: parsed.Body, Message: parsed.Message,
+		Component: value(attach.Component), Node: value(attach.Node), Service: value(attach.Service), RequestID: value(attach.RequestID),
+	}
+	if status, err := strconv.ParseInt(row[statusField], 10, 32); err == nil {
+		r.HTTPStatus = int32(status)
+	}
+	if latency, err := strconv.ParseFloat(row[latencyField], 64); err == nil {
+		r.LatencyMS, r.HasLatency = latency, true
+	}
+	when, timeErr := row.Time()
+	r.Time = entry.TimeOf(when)
+	hash, shapeErr := strconv.ParseInt(row[shapeField], 10, 64)
+	return r, entry.Shape(hash), cmp.Or(timeErr, shapeErr, r.Level.UnmarshalText([]byte(row[levelField])))
+}
+
+// row gives no line.
+func (d decoder) row(from logsql.Row) (store.Row, error) {
+	d.parser.Reset()
+	r, shape, err := d.record(from)
+	body, bodyStart := store.StoredBody(&r)
+	message, messageStart, messageTrim := store.StoredMessage(&r)
+	row := store.Row{
+		File: fileName, Lines: 1, Time: int64(r.Time), Level: r.Level.String(), HTTPStatus: r.HTTPStatus, Shape: int64(shape),
+		Component: string(r.Component), Node: string(r.Node), Service: string(r.Service), RequestID: string(r.RequestID),
+		Text: string(r.Text), Body: string(body), BodyStart: int32(bodyStart),
+		Message: string(message), MessageStart: int32(messageStart), MessageTrim: int32(messageTrim),
+	}
+	if r.HasLatency {
+		row.LatencyMS = &r.LatencyMS
+	}
+	return row, err
+}
