@@ -15,20 +15,28 @@ const Sampling = "runs of rows, half spread evenly and half where errors are den
 // A BlockSize counts a block's entries, and those of them that are errors or worse.
 type BlockSize struct{ Entries, Severe int64 }
 
+// WorstFirst returns the blocks' numbers, by their share of errors.
+func WorstFirst(blocks []BlockSize) []int32 {
+	numbers := make([]int32, len(blocks))
+	for i := range numbers {
+		numbers[i] = int32(i)
+	}
+	slices.SortStableFunc(numbers, func(a, b int32) int {
+		return cmp.Compare(blocks[b].Severe*blocks[a].Entries, blocks[a].Severe*blocks[b].Entries)
+	})
+	return numbers
+}
+
 // Sample returns the numbers of blocks with about that many entries. Errors get half, since they are rare and what a digest is about.
 func Sample(blocks []BlockSize, entries int64) []int32 {
 	var total, taken int64
-	worst := make([]int32, len(blocks))
-	for i, b := range blocks {
-		worst[i], total = int32(i), total+b.Entries
+	for _, b := range blocks {
+		total += b.Entries
 	}
+	worst, n := WorstFirst(blocks), 0
 	if entries >= total {
-		return worst
+		return slices.Sorted(slices.Values(worst))
 	}
-	slices.SortStableFunc(worst, func(a, b int32) int {
-		return cmp.Compare(blocks[b].Severe*blocks[a].Entries, blocks[a].Severe*blocks[b].Entries)
-	})
-	n := 0
 	for ; n < len(worst) && taken < (entries+1)/2 && blocks[worst[n]].Severe > 0; n++ {
 		taken += blocks[worst[n]].Entries
 	}

@@ -14,6 +14,7 @@ import (
 
 	"kerf/internal/attach"
 	"kerf/internal/attach/columnar"
+	"kerf/internal/attach/selected"
 	"kerf/internal/config"
 	"kerf/internal/tools"
 )
@@ -32,24 +33,26 @@ func (a *app) attachCommand() *cobra.Command {
 		Use:   "attach LOCATION",
 		Short: "Make a case of logs where they are, with no copy",
 		Long: "LOCATION is a Parquet file, a folder or quoted glob of them, or an https:// or s3:// address.\n" +
+			"With --logsql, it is the address of a VictoriaLogs.\n" +
 			"OpenTelemetry's names for fields are recognised; the --…-field flags name others, or `none`.",
-		Example: "  kerf attach ./otel-logs --label prod\n  kerf attach s3://logs/2025/03/ --label march --message-field line",
-		Args:    operands(1, 1),
+		Example: "  kerf attach ./otel-logs --label prod\n  kerf attach s3://logs/2025/03/ --label march --message-field line\n" +
+			"  kerf attach http://logs:9428 --logsql '_time:1d {app=\"shop\"}' --label shop",
+		Args: operands(1, 1),
 	}
 	flags := newAttachFlags(cmd)
+	filter := cmd.Flags().String("logsql", "", "Attach the rows of a VictoriaLogs that this `FILTER` selects")
 	cmd.RunE = func(cmd *cobra.Command, operands []string) error {
 		request, err := flags.request(operands[0])
 		if err != nil {
 			return err
 		}
-		return a.attach(cmd.Context(), flags.label, surveyorOf(request), request)
+		survey := columnar.Survey
+		if cmd.Flags().Changed("logsql") {
+			survey = selected.Survey(*filter)
+		}
+		return a.attach(cmd.Context(), flags.label, survey, request)
 	}
 	return cmd
-}
-
-// surveyorOf picks the kind of source.
-func surveyorOf(attach.Request) attach.Surveyor {
-	return columnar.Survey
 }
 
 func newAttachFlags(cmd *cobra.Command) *attachFlags {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"kerf/internal/attach/columnar"
+	"kerf/internal/attach/selected"
 	"kerf/internal/cluster"
 	"kerf/internal/query"
 	"kerf/internal/query/duck"
@@ -21,6 +22,7 @@ func (t *Toolbox) openStore() {
 	t.store = store.New(t.settings.Home)
 	t.shelf = t.store
 	t.store.ReadWith(columnar.Kind, t.parquetBlocks)
+	t.store.ReadWith(selected.Kind, t.selectedBlocks)
 }
 
 // engineFor picks the engine by where a generation's entries are.
@@ -33,6 +35,8 @@ func (t *Toolbox) engineFor(g *store.Generation, restriction query.Restriction, 
 		return victoria.New(source, g, restriction, log), err
 	case columnar.Kind:
 		return t.parquetEngine(g, restriction, log)
+	case selected.Kind:
+		return t.selectedEngine(g, restriction, log)
 	default:
 		return nil, fmt.Errorf("the entries of case %q are in a place of the kind %q, which this Kerf cannot query; upgrade Kerf", g.Label, g.Kind())
 	}

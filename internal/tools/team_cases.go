@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"kerf/internal/attach/selected"
 	"kerf/internal/query"
 	"kerf/internal/restrict"
 	"kerf/internal/store"
@@ -15,6 +16,9 @@ import (
 func (t *Toolbox) viewOf(ctx context.Context, owner restrict.Owner, g *store.Generation) (restrict.View, error) {
 	if t.team == "" {
 		return restrict.View{Generation: g, Restriction: query.Unrestricted}, t.learnNames(ctx, g)
+	}
+	if g.Kind() == selected.Kind { // A view would mean fetching every row, and its templates would not fit the server's shapes.
+		return restrict.View{}, restrict.ErrNothing
 	}
 	whole, err := t.engineFor(g, query.Unrestricted, &query.Log{}) // Its query is no evidence.
 	if err != nil {

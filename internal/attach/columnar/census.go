@@ -1,23 +1,16 @@
 package columnar
 
 import (
-	"cmp"
 	"context"
-	"fmt"
-	"slices"
 
 	"kerf/internal/attach"
 	"kerf/internal/entry"
 	"kerf/internal/mine"
 	"kerf/internal/store"
-	"kerf/internal/store/gram"
 )
 
-const (
-	// defaultSample is mined in a few seconds.
-	defaultSample = 1_000_000
-	sampling      = "runs of rows, half spread evenly and half where errors are densest"
-)
+// defaultSample is mined in a few seconds.
+const defaultSample = 1_000_000
 
 // A census is what the time and level of every row tell.
 type census struct {
@@ -75,36 +68,12 @@ func (s *survey) count(ctx context.Context) (*census, error) {
 	return c, err
 }
 
-// worstFirst orders the blocks by their share of errors.
-func (c *census) worstFirst() []int32 {
-	return slices.SortedStableFunc(slices.Values(c.everyBlock()), func(a, b int32) int {
-		return cmp.Compare(c.tallies[b].severe()*int64(c.blocks[a].rows), c.tallies[a].severe()*int64(c.blocks[b].rows))
-	})
-}
-
-// sample chooses blocks with about that many entries. Errors get half, since they are rare and what a digest is about.
-func (c *census) sample(entries int64) []int32 {
-	entries = cmp.Or(entries, defaultSample)
-	var total, taken int64
-	for _, b := range c.blocks {
-		total += int64(b.rows)
+func (c *census) sizes() []attach.BlockSize {
+	sizes := make([]attach.BlockSize, len(c.blocks))
+	for i, b := range c.blocks {
+		sizes[i] = attach.BlockSize{Entries: int64(b.rows), Severe: c.tallies[i].severe()}
 	}
-	if entries >= total {
-		return c.everyBlock()
-	}
-	worst, n := c.worstFirst(), 0
-	for ; n < len(worst) && taken < (entries+1)/2 && c.tallies[worst[n]].severe() > 0; n++ {
-		taken += int64(c.blocks[worst[n]].rows)
-	}
-	chosen, rest := slices.Clone(worst[:n]), slices.Sorted(slices.Values(worst[n:]))
-	if taken < entries {
-		wanted := min(int(float64(len(rest))*float64(entries-taken)/float64(total-taken))+1, len(rest))
-		for i := range wanted {
-			chosen = append(chosen, rest[(2*i+1)*len(rest)/(2*wanted)])
-		}
-	}
-	slices.Sort(chosen)
-	return chosen
+	return sizes
 }
 
 func (s *survey) mine(ctx context.Context, numbers []int32) (mined mine.Catalog, entries int64, err error) {
@@ -147,21 +116,16 @@ func (c *census) files() []store.File {
 	return files
 }
 
-// segments name no file. They list the blocks, so that a query can skip them by level and time.
-func (c *census) segments() (segments []store.Segment) {
-	for numbers := range slices.Chunk(c.everyBlock(), gram.MaxBlocks) {
-		segment := store.Segment{Name: fmt.Sprintf("rows-%06d", len(segments)+1)}
-		for _, number := range numbers {
-			t := c.tallies[number]
-			b := store.Block{Number: number, FirstLine: c.blocks[number].firstLine, Earliest: int64(t.First), Latest: int64(t.Last)}
-			for level, n := range t.levels {
-				if n > 0 {
-					b.Levels |= 1 << level
-				}
+// segments list the blocks, so that a query can skip them by level and time.
+func (c *census) segments() []store.Segment {
+	blocks := make([]store.Block, len(c.tallies))
+	for i, t := range c.tallies {
+		blocks[i] = store.Block{Number: int32(i), FirstLine: c.blocks[i].firstLine, Earliest: int64(t.First), Latest: int64(t.Last)}
+		for level, n := range t.levels {
+			if n > 0 {
+				blocks[i].Levels |= 1 << level
 			}
-			segment.Blocks = append(segment.Blocks, b)
 		}
-		segments = append(segments, segment)
 	}
-	return segments
+	return attach.Segments(blocks)
 }

@@ -46,7 +46,7 @@ func (f *file) columns() []string {
 // The roles that the census used stay as they are.
 func (s *survey) learnFromErrors(ctx context.Context, c *census, given attach.Fields) error {
 	const probedBlocks = 4
-	for _, number := range c.worstFirst()[:min(probedBlocks, len(s.blocks))] {
+	for _, number := range attach.WorstFirst(c.sizes())[:min(probedBlocks, len(s.blocks))] {
 		b := s.blocks[number]
 		f, err := openFile(ctx, s.opener, s.Sources[b.source].Object)
 		if err != nil {

@@ -69,7 +69,7 @@ func (s *survey) run(ctx context.Context, r attach.Request) (c store.Contents, e
 	if err := s.learnFromErrors(ctx, counted, r.Fields); err != nil {
 		return c, err
 	}
-	mined, sampled, err := s.mine(ctx, counted.sample(r.Sample))
+	mined, sampled, err := s.mine(ctx, attach.Sample(counted.sizes(), cmp.Or(r.Sample, defaultSample)))
 	if err != nil {
 		return c, err
 	}
@@ -78,7 +78,7 @@ func (s *survey) run(ctx context.Context, r attach.Request) (c store.Contents, e
 	manifest := store.Manifest{
 		Sources: []string{r.Location}, Coverage: s.coverage, Segments: counted.segments(),
 		Location: &store.Location{Kind: Kind, Details: located},
-		Attached: &store.Attached{Address: r.Location, Access: r.Access, Fields: s.fields, Sampled: sampled, Sampling: sampling},
+		Attached: &store.Attached{Address: r.Location, Access: r.Access, Fields: s.fields, Sampled: sampled, Sampling: attach.Sampling},
 	}
 	files := counted.files()
 	for i := range files {

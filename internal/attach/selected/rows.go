@@ -29,15 +29,22 @@ const (
 	noField  = "kerf_none"
 )
 
-// levelInText finds the level of a row that has no field for it: klog's letter, a word in capitals, or a level= near the start.
-const levelInText = `^(?P<kerf_letter>[IWEF])\d{4} |^[^\n]{0,120}?(?:\b(?P<kerf_word>FATAL|PANIC|CRITICAL|SEVERE|ERROR|WARNING|WARN|NOTICE|INFO|DEBUG|TRACE)\b` +
-	`|\b(?:level|lvl|severity)"?[=:] ?"?(?P<kerf_value>[A-Za-z]+))`
+// A row with no field for its level may have it in its message: as one of these words, after one of these keys, or as klog's letter.
+var (
+	levelWords = []string{"FATAL", "PANIC", "CRITICAL", "SEVERE", "ERROR", "WARNING", "WARN", "NOTICE", "INFO", "DEBUG", "TRACE"}
+	levelKeys  = []string{"level", "lvl", "severity"}
+)
 
 func (s *Selection) field(role string) string { return cmp.Or(s.fields[role], noField) }
 
+// levelNamePipes spares most rows the regular expression, which takes the server far longer than looking for a word.
 func (s *Selection) levelNamePipes() string {
-	return fmt.Sprintf("| extract_regexp if (%q:=\"\") %q from %q\n| coalesce (%[1]q, kerf_letter, kerf_word, kerf_value) as %[4]s",
-		s.field(attach.Level), levelInText, s.field(attach.Message), levelNameField)
+	message, lacking := s.field(attach.Message), logsql.Equals(levelNameField, "")
+	words, keys := strings.Join(levelWords, "|"), strings.Join(levelKeys, "|")
+	inText := `^[^\n]*?\b(?:(?P<kerf_word>` + words + `)\b|(?:` + keys + `)"?[=:] ?"?(?P<kerf_value>[A-Za-z]+))`
+	return fmt.Sprintf(`| copy %q as %s | extract_regexp if (%s) "^(?P<%[2]s>[IWEF])\\d{4} " from %[4]q
+| extract_regexp if (%[3]s %[4]q:contains_any(%[5]s)) %[6]q from %[4]q | coalesce (%[2]s, kerf_word, kerf_value) as %[2]s`,
+		s.field(attach.Level), levelNameField, lacking, message, strings.ReplaceAll(words+"|"+keys, "|", ", "), inText)
 }
 
 func (s *Selection) tiePipes() string {
@@ -57,7 +64,8 @@ func (s *Selection) derived() map[string]string {
 		fileField:  fmt.Sprintf("| format %q as %s", fileName, fileField),
 		// A shape is the first line without the words that hold a digit.
 		shapeField: fmt.Sprintf(`| copy %q as %s | extract if (%[2]s:~"\n") "<plain:%[2]s>\n" from %[2]s`+
-			` | replace_regexp ("[A-Za-z]*[0-9][A-Za-z0-9]*", "0") at %[2]s | hash(%[2]s) as %[2]s`, s.field(attach.Message), shapeField),
+			` | collapse_nums at %[2]s | replace_regexp if (%[2]s:~"[0-9]") ("[A-Za-z]*[0-9][A-Za-z0-9]*", "<N>") at %[2]s`+
+			` | hash(%[2]s) as %[2]s`, s.field(attach.Message), shapeField),
 	}
 	number := func(role, into, pattern string) {
 		if s.fields[role] != "" {

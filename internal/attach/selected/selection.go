@@ -64,12 +64,10 @@ func (s *Selection) connect(address string, access attach.Access) error {
 		return err
 	}
 	if parsed, err := url.Parse(address); err == nil {
-		if parsed.User != nil {
-			return errors.New("the address is kept with the case, so it may hold no password; use --username and --password-file")
+		if parsed.User != nil || parsed.RawQuery != "" {
+			return errors.New("the address is kept with the case, so it may hold no password or query; use --username and --password-file, or --token-file")
 		}
-		params := parsed.Query()
-		params.Set("time", s.At.Format(time.RFC3339Nano))
-		parsed.RawQuery = params.Encode()
+		parsed.RawQuery = url.Values{"time": {s.At.Format(time.RFC3339Nano)}}.Encode()
 		server.URL = parsed.String()
 	}
 	s.client, err = logsql.Open(server)

@@ -42,6 +42,9 @@ func Survey(filter string) attach.Surveyor {
 }
 
 func (s *Selection) survey(ctx context.Context, r attach.Request) (c store.Contents, err error) {
+	if s.Filter == "" {
+		return c, errors.New("--logsql needs a filter; '*' selects every row")
+	}
 	if err := s.connect(r.Location, r.Access); err != nil {
 		return c, err
 	}
@@ -93,7 +96,7 @@ func (s *Selection) chooseFields(ctx context.Context, given attach.Fields) error
 	if err == nil {
 		rows, err = s.rows(ctx, s.Filter+" | field_names")
 	}
-	if logsql.IsRefusal(err) {
+	if logsql.IsRefusal(err) && strings.Contains(err.Error(), "cannot parse") {
 		return fmt.Errorf("%w; --logsql takes a filter with no pipes, such as '_time:1d {app=\"shop\"}'", err)
 	} else if err != nil {
 		return err

@@ -4,6 +4,7 @@ package victoria_test
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"flag"
 	"fmt"
@@ -51,6 +52,9 @@ func (d *dice) write(t *testing.T, client *logsql.Client) *store.Generation {
 		}
 		for range 1 + d.IntN(15) {
 			e, shape := d.entry(files[block/10], line, block), d.shape()
+			if block >= denseFrom {
+				shape = cmp.Or(shape, shapeOf(0, 1))
+			}
 			d.entries, line = append(d.entries, e), line+int64(e.Lines)
 			contents.Manifest.Summary.Include(e.Time)
 			message, _, _ := strings.Cut(e.Body, "\n")

@@ -20,6 +20,8 @@ const (
 	// manyShapes is more than one query has room for.
 	manyShapes = 1000
 	templates  = 6
+	// denseFrom is the first block of a part in which every row has each number. The server stores such columns in another way.
+	denseFrom = 50
 )
 
 // pieces are what words are made of. Some fold to ASCII, and some mean something in LogsQL.
@@ -86,6 +88,10 @@ func (d *dice) entry(file string, line int64, block int) entry.Entry {
 	e.Body = cmp.Or(sometimes(d, 6, d.text(15)), e.Text) // As if decoding had changed it.
 	if block%9 != 4 && d.IntN(8) > 0 {
 		e.Time = firstTime + entry.Time(block*37%50*3+d.IntN(8))*500_000 + sometimes(d, 3, entry.Time(d.IntN(3)-1))
+	}
+	if block >= denseFrom {
+		e.Time, e.RequestID = cmp.Or(e.Time, firstTime), fmt.Sprint(d.IntN(300))
+		e.HTTPStatus, e.LatencyMS = 200+d.Int32N(320), new(float64(d.IntN(9000))/pick(d, 10.0, 1000))
 	}
 	return e
 }

@@ -104,7 +104,8 @@ func (b *Batch) appendRow(dst []byte, file string, r *entry.Record, shape entry.
 	dst = appendText(dst, "request_id", r.RequestID)
 	dst = appendNumber(dst, "http_status", int64(r.HTTPStatus))
 	if r.HasLatency {
-		dst = strconv.AppendFloat(appendName(dst, "latency_ms"), r.LatencyMS, 'f', -1, 64)
+		// With an exponent the server keeps the text. It would store 2.381 as 2.3810000000000002.
+		dst = strconv.AppendFloat(appendName(dst, "latency_ms"), r.LatencyMS, 'e', -1, 64)
 	}
 	dst = appendNumber(dst, "shape", int64(shape))
 	dst = appendNumber(dst, "family", int64(shape>>entry.FamilyShift))
