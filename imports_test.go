@@ -32,7 +32,7 @@ var mayImport = map[string]string{
 	"attach":          "config mine parse store store/gram",
 	"attach/selected": "attach logsql mine parse query query/victoria store",
 	"attach/objects":  "attach wire",
-	"attach/columnar": "attach attach/objects mine parse store",
+	"attach/columnar": "attach attach/objects mine parse store store/gram",
 	"query":           "",
 	"query/duck":      "query store store/gram",
 	"query/victoria":  "logsql query store",

@@ -78,7 +78,7 @@ func (s *server) insert(rows ...map[string]string) {
 	s.rows += len(rows)
 	testbed.Await(s, "the rows", func() bool {
 		found := 0
-		for range s.client.Query(s.Context(), "* | fields _msg") {
+		for range s.client.Query(s.Context(), `{app!=""} | fields _msg`) {
 			found++
 		}
 		return found == s.rows

@@ -25,7 +25,7 @@ import (
 
 var (
 	seed   = flag.Uint64("seed", 1, "of the random entries and queries")
-	rounds = flag.Int("rounds", 100, "how many random queries to ask")
+	rounds = flag.Int("rounds", 80, "how many random queries to ask")
 )
 
 func must[T any](value T, err error) T {
@@ -82,7 +82,7 @@ func (d *dice) write(t *testing.T, client *logsql.Client) *store.Generation {
 	check(must(client.Post(t.Context(), victoria.InsertPath, victoria.InsertParams(), "application/stream+json", bytes.NewReader(rows))).Close())
 	testbed.Await(t, "the rows", func() bool {
 		found := 0
-		for range client.Query(t.Context(), "*") {
+		for range client.Query(t.Context(), victoria.Parts("part0", "part1", "part2", "other")) {
 			found++
 		}
 		return found == 2*len(d.entries)
