@@ -133,4 +133,3 @@ func TestRealPartsMakeTheCaseThatOneIngestWould(t *testing.T) {
 		t.Errorf("one machine has generation %s of %v, and another %s of %v", here.ID, here.Created, there.ID, there.Created)
 	}
 }
-
