@@ -95,7 +95,7 @@ func (a *app) rootCommand() *cobra.Command {
 	root.AddCommand(a.packCommand())
 	root.AddCommand(a.liveCommands()...)
 	root.AddCommand(a.watchCommand(), a.incidentsCommand())
-	root.AddCommand(a.serveCommand())
+	root.AddCommand(a.serveCommand(), a.versionCommand())
 	return root
 }
 
