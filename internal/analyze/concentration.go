@@ -39,7 +39,7 @@ type Concentration struct {
 type Concentrations struct {
 	Entries int64 `json:"entries"`
 	// Places counts those with traffic in the period, and Templates those examined.
-	Places    int             `json:"places"`
+	Places    int             `json:"place_count"`
 	Templates int             `json:"templates"`
 	Anomalies []Concentration `json:"anomalies"`
 }

@@ -70,33 +70,38 @@ func Main(args []string) int {
 }
 
 func (a *app) rootCommand() *cobra.Command {
+	cobra.EnableCommandSorting = false
 	root := a.digestCommand()
 	root.Use, root.Version = "kerf [PATH...]", version.Number
 	root.Long = "Kerf turns logs too large to read into a short, exact account of what went wrong.\n" +
-		"`kerf PATH...` and `command | kerf` are short for `kerf digest`."
+		"`kerf PATH...` and `command | kerf` are short for `kerf digest`, which a script should spell out."
 	root.SilenceErrors, root.SilenceUsage, root.SuggestionsMinimumDistance = true, true, 2
-	root.PersistentFlags().BoolVar(&a.json, "json", false, "print the JSON envelope")
-	root.PersistentFlags().StringVar(&a.redact, "redact", "", "with `identifiers`, give pseudonyms to host names, addresses and serials")
+	root.PersistentFlags().BoolVar(&a.json, "json", false, "Print the JSON envelope")
+	root.PersistentFlags().StringVar(&a.redact, "redact", "", "With `identifiers`, give pseudonyms to host names, addresses and serials")
 	a.lab.addTo(root)
 	a.engine.addTo(root)
 	root.PersistentPreRunE = func(*cobra.Command, []string) error { return a.loadSettings() }
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
 	})
-	root.AddCommand(
-		a.digestCommand(), a.searchCommand(), a.linesCommand(), a.exportCommand(), a.casesCommand(), a.rmCommand(),
-		a.analyzeCommand(), a.ledgerCommand(), a.callCommand(), a.verifyCommand(), a.mcpCommand(), a.setupCommand(),
-	)
-	root.AddCommand(a.investigateCommands()...)
-	root.AddCommand(a.reportCommand(), a.diskCommand())
-	root.AddCommand(a.revealCommand(), a.tokenCommand())
-	root.AddCommand(a.detectCommand(), a.attachCommand())
-	root.AddCommand(a.askCommand(), a.evalCommand(), a.doctorCommand())
-	root.AddCommand(a.packCommand())
-	root.AddCommand(a.liveCommands()...)
-	root.AddCommand(a.watchCommand(), a.incidentsCommand())
-	root.AddCommand(a.serveCommand(), a.versionCommand())
+	addGroup(root, "Read logs", a.digestCommand(), a.searchCommand(), a.linesCommand(), a.exportCommand(), a.casesCommand(), a.rmCommand(), a.attachCommand())
+	addGroup(root, "Investigate", a.investigateCommands()...)
+	addGroup(root, "Support bundles", a.reportCommand(), a.diskCommand(), a.packCommand(), a.revealCommand())
+	addGroup(root, "Check evidence", a.verifyCommand(), a.ledgerCommand())
+	addGroup(root, "Use a model", a.askCommand(), a.analyzeCommand(), a.evalCommand())
+	addGroup(root, "Live services", append(a.liveCommands(), a.watchCommand(), a.incidentsCommand(), a.detectCommand())...)
+	addGroup(root, "Serve agents and teams", a.setupCommand(), a.mcpCommand(), a.serveCommand(), a.tokenCommand(), a.callCommand())
+	root.AddCommand(a.doctorCommand(), a.versionCommand())
 	return root
+}
+
+// addGroup adds commands that the help lists under one heading.
+func addGroup(root *cobra.Command, heading string, commands ...*cobra.Command) {
+	root.AddGroup(&cobra.Group{ID: heading, Title: heading + ":"})
+	for _, cmd := range commands {
+		cmd.GroupID = heading
+	}
+	root.AddCommand(commands...)
 }
 
 // loadSettings leaves a toolbox even if it fails.

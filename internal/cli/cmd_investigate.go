@@ -18,7 +18,7 @@ func (a *app) investigateCommands() []*cobra.Command {
 		command("episodes", "episodes [TEXT...]", "Join entries into episodes on each node or service", "episodes 'parity error' --gap 600", text),
 		command("recurring_patterns", "patterns [TEXT...]", "List templates with their spread and history", "patterns --from 2026-03-01 --sort newest", text),
 		command("concentration_anomalies", "concentration [TEXT...]", "Find patterns confined to one node or service", "concentration --severity severe", text),
-		command("latency_summary", "latency [TEXT...]", "Summarise latency and error rates", "latency --group-by template", text),
+		command("latency_summary", "latency [TEXT...]", "Summarise latency and error rates", "latency --by template", text),
 		command("team_ownership", "teams [TEXT...]", "Count entries by owning team", "teams --ownership owners.csv --severity severe", text),
 		command("rank_priorities", "priorities [TEXT...]", "Rank what to fix first", "priorities --labels week-1,week-2", text),
 		command("compare_logs", "diff [BASELINE]", "Show what changed since the previous generation, another case or period",

@@ -45,7 +45,7 @@ func (a *app) packExportCommand() *cobra.Command {
 			return a.print(map[string]any{"pages": pages, "index": index}, doc)
 		},
 	}
-	cmd.Flags().StringVar(&wiki, "wiki", "", "write a Markdown page for each record into this folder")
+	cmd.Flags().StringVar(&wiki, "wiki", "", "Write a Markdown page for each record into this folder")
 	return cmd
 }
 

@@ -57,9 +57,9 @@ func (a *app) packImportCommand() *cobra.Command {
 			return a.printCheck(report, importDoc(report), report.ProblemCount == 0)
 		},
 	}
-	cmd.Flags().BoolVar(&options.DryRun, "dry-run", false, "show counts and a sample, and write nothing")
-	cmd.Flags().StringVar(&zone, "timezone", "", "the zone of a CSV export's dates (default UTC)")
-	cmd.Flags().StringVar(&options.Dates.Order, "dates", "", "how a CSV export's 03/11/2020 is read: day-first or month-first")
+	cmd.Flags().BoolVar(&options.DryRun, "dry-run", false, "Show counts and a sample, and write nothing")
+	cmd.Flags().StringVar(&zone, "timezone", "", "The zone of a CSV export's dates (default UTC)")
+	cmd.Flags().StringVar(&options.Dates.Order, "dates", "", "How a CSV export's 03/11/2020 is read: day-first or month-first")
 	return cmd
 }
 

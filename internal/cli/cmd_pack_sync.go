@@ -58,11 +58,11 @@ func (a *app) packSyncCommand() *cobra.Command {
 			return a.print(tally, new(view.Doc).Linef(view.Plain, "Synced with %s: %s.", client.Site(), tallyText(tally)))
 		},
 	}
-	cmd.Flags().StringVar(&options.JQL, "jql", "", "which issues to read (default all that the account can see)")
-	cmd.Flags().BoolVar(&options.Full, "full", false, "read all of them again")
-	cmd.Flags().StringVar(&email, "email", "", "the account's address, for Jira Cloud only (default $KERF_JIRA_EMAIL)")
-	cmd.Flags().StringVar(&tokenFile, "token-file", "", "a file that holds the token")
-	cmd.Flags().StringVar(&fromLab, "lab", "", "copy the pack of the lab server at this `URL`")
+	cmd.Flags().StringVar(&options.JQL, "jql", "", "Which issues to read (default all that the account can see)")
+	cmd.Flags().BoolVar(&options.Full, "full", false, "Read all of them again")
+	cmd.Flags().StringVar(&email, "email", "", "The account's address, for Jira Cloud only (default $KERF_JIRA_EMAIL)")
+	cmd.Flags().StringVar(&tokenFile, "token-file", "", "A file that holds the token")
+	cmd.Flags().StringVar(&fromLab, "lab", "", "Copy the pack of the lab server at this `URL`")
 	cmd.Flags().Lookup("lab").NoOptDefVal = usualLab
 	return cmd
 }

@@ -18,8 +18,8 @@ type labFlags struct {
 }
 
 func (f *labFlags) addTo(root *cobra.Command) {
-	root.PersistentFlags().StringVar(&f.address, "lab", "", "search the pack of the `URL`'s kerf serve when it can be reached")
-	root.PersistentFlags().BoolVar(&f.model, "lab-model", false, "use the lab's model, which is sent log text")
+	root.PersistentFlags().StringVar(&f.address, "lab", "", "Search the pack of the `URL`'s kerf serve when it can be reached")
+	root.PersistentFlags().BoolVar(&f.model, "lab-model", false, "Use the lab's model, which is sent log text")
 }
 
 func (f *labFlags) apply(settings *config.Settings) {

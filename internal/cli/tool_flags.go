@@ -28,7 +28,8 @@ func toolFlags(cmd *cobra.Command, name string, without ...string) func(operands
 		flag, property := tools.Flag(argument), schema.Properties[argument]
 		usage := property.Description
 		if property.Enum != nil {
-			usage = strings.TrimSuffix(fmt.Sprintf("One of %v. %s", property.Enum, usage), " ")
+			choices := strings.ReplaceAll(strings.Trim(fmt.Sprint(property.Enum), "[]"), " ", ", ")
+			usage = strings.TrimSuffix("One of "+choices+". "+usage, ". ")
 		} else if usage == "" {
 			usage = "Only entries with this " + flag
 		}

@@ -26,7 +26,7 @@ type Host struct {
 	Uptime    Fact   `json:"uptime,omitzero"`
 	Load      Fact   `json:"load,omitzero"`
 	Collected Fact   `json:"collected,omitzero"`
-	TimeZone  Fact   `json:"time_zone,omitzero"`
+	TimeZone  Fact   `json:"timezone,omitzero"`
 
 	// Addresses are named by interface, and Versions by package.
 	Addresses   []Named      `json:"addresses,omitempty"`

@@ -19,7 +19,7 @@ type filterArgs struct {
 	Query      string `json:"query,omitempty" jsonschema:"Text to match, ignoring case"`
 	Mode       string `json:"mode,omitempty" choices:"phrase terms any regex fuzzy" jsonschema:"Default phrase"`
 	FromTS     string `json:"from_ts,omitempty" jsonschema:"Date or RFC 3339 time"`
-	ToTS       string `json:"to_ts,omitempty" jsonschema:"Exclusive"`
+	ToTS       string `json:"to_ts,omitempty" jsonschema:"End time, exclusive"`
 	Severity   string `json:"severity,omitempty" choices:"fatal error warn warning info debug unknown severe all" jsonschema:"severe: error and fatal"`
 	Component  string `json:"component,omitempty"`
 	Node       string `json:"node,omitempty"`

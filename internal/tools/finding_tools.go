@@ -30,8 +30,8 @@ type searchFindingsArgs struct {
 type searchFindingsResult struct {
 	Findings []findings.Finding `json:"findings"`
 	// Matching counts the findings that match, and Total all of the case's.
-	Matching   int `json:"matching"`
-	Total      int `json:"total"`
+	Matching   int `json:"finding_count"`
+	Total      int `json:"unfiltered_count"`
 	Rules      int `json:"rules"`
 	NextOffset int `json:"next_offset,omitempty"`
 }

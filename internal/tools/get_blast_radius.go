@@ -26,7 +26,7 @@ type impact struct {
 	Resource string `json:"resource"`
 	// Of its Replicas, Left would still be ready.
 	Replicas int `json:"replicas"`
-	Left     int `json:"left"`
+	Left     int `json:"replicas_left"`
 }
 
 type dependent struct {

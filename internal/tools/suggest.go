@@ -56,7 +56,8 @@ var Commands = map[string]Command{
 // flagNames are the flags that are not simply an argument with dashes.
 var flagNames = map[string]string{
 	"baseline_path": "baseline", "ownership_path": "ownership", "template_id": "template",
-	"around_line": "around", "context_lines": "context", "max_lines": "limit", "gap_seconds": "gap", "window_seconds": "window",
+	"around_line": "around", "context_lines": "context", "max_lines": "limit", "top": "limit",
+	"gap_seconds": "gap", "window_seconds": "window", "group_by": "by",
 	"from_ts": "from", "to_ts": "to", "baseline_from_ts": "baseline-from", "baseline_to_ts": "baseline-to",
 }
 
