@@ -14,19 +14,14 @@ var consoleBlock = regexp.MustCompile("(?s)```console\n(.*?)```")
 // The "console" blocks of each page are run in order, in a new data folder. A line of "…" in
 // their output stands for any lines, and "$ cat FILE" makes the file that it shows.
 func TestTheDocsShowRealOutput(t *testing.T) {
-	pages, _ := filepath.Glob("../../docs/*.md")
-	for _, page := range append(pages, "../../README.md") {
+	for _, page := range manual() {
 		t.Run(filepath.Base(page), func(t *testing.T) {
 			t.Parallel()
-			text, err := os.ReadFile(page)
-			if err != nil {
-				t.Fatal(err)
-			}
 			dir := t.TempDir()
 			if err := os.CopyFS(filepath.Join(dir, "examples"), os.DirFS("../../examples")); err != nil {
 				t.Fatal(err)
 			}
-			for _, block := range consoleBlock.FindAllStringSubmatch(string(text), -1) {
+			for _, block := range consoleBlock.FindAllStringSubmatch(readPage(t, page), -1) {
 				for _, step := range strings.Split("\n"+strings.TrimSuffix(block[1], "\n"), "\n$ ")[1:] {
 					command, shown, _ := strings.Cut(step+"\n", "\n")
 					runShown(t, dir, command, shown)

@@ -1,0 +1,82 @@
+package cli
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+)
+
+var (
+	shellBlock = regexp.MustCompile("(?s)```sh\n(.*?)```")
+	// kerfCommand is a command at the start of a line, after a pipe, or set as code in a sentence.
+	kerfCommand = regexp.MustCompile("(?m)(?:^|\\| |`)kerf ([^`#>\n]*)")
+	shellWord   = regexp.MustCompile(`'[^']*'|"\$\(.*\)"|"[^"]*"|\S+`)
+)
+
+// The "sh" blocks of the pages that need no server and no model are run in order, and must succeed.
+func TestTheDocsCommandsRun(t *testing.T) {
+	const files = `mkdir -p examples && cp "$EXAMPLES"/*.log "$EXAMPLES"/*.csv examples
+		cp examples/build.log build.log && cp build.log passed.log && cp examples/checkout.log failed.log
+		tar -czf bundle.tar.gz examples
+		make() { cat build.log; }
+	`
+	examples, _ := filepath.Abs("../../examples")
+	for _, page := range []string{"docs/guide.md", "docs/teams.md", "skills/kerf/SKILL.md"} {
+		t.Run(filepath.Base(page), func(t *testing.T) {
+			t.Parallel()
+			script := files
+			for _, block := range shellBlock.FindAllStringSubmatch(readPage(t, "../../"+page), -1) {
+				script += block[1]
+			}
+			if script == files {
+				t.Fatal("the page has no commands")
+			}
+			cmd := exec.Command("sh", "-exc", script)
+			cmd.Dir = t.TempDir()
+			cmd.Env = append(os.Environ(), "EXAMPLES="+examples, "KERF_HOME="+filepath.Join(cmd.Dir, "home"), "KERF_CONFIG_DIR="+cmd.Dir)
+			if out, err := cmd.CombinedOutput(); err != nil {
+				t.Errorf("%v:\n%s", err, out)
+			}
+		})
+	}
+}
+
+// Every other command that a page shows must at least name a command, and flags, that exist.
+func TestTheDocsCommandsExist(t *testing.T) {
+	for _, page := range manual() {
+		for _, shown := range kerfCommand.FindAllStringSubmatch(readPage(t, page), -1) {
+			words := shellWord.FindAllString(shown[1], -1)
+			cmd, rest, _ := new(app).rootCommand().Find(words)
+			if len(words) == 0 || words[0] == "completion" {
+				continue
+			}
+			if isCommand := len(rest) > 0 && regexp.MustCompile(`^[a-z][a-z-]*$`).MatchString(rest[0]); isCommand && cmd.HasSubCommands() {
+				t.Errorf("%s: `kerf %s` is no command", page, shown[1])
+			}
+			cmd.InitDefaultHelpFlag()
+			for _, word := range rest {
+				name, _, _ := strings.Cut(word, "=")
+				if flag, isFlag := strings.CutPrefix(name, "--"); isFlag && cmd.Flag(flag) == nil {
+					t.Errorf("%s: `%s` has no %s", page, cmd.CommandPath(), name)
+				}
+			}
+		}
+	}
+}
+
+func manual() []string {
+	pages, _ := filepath.Glob("../../docs/*.md")
+	return append(pages, "../../README.md", "../../CONTRIBUTING.md", "../../skills/kerf/SKILL.md")
+}
+
+func readPage(t *testing.T, path string) string {
+	t.Helper()
+	text, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(text)
+}
