@@ -28,6 +28,9 @@ const DefaultBudget = 2000
 // DefaultPatience is well within the minute after which most MCP clients give up on a call.
 const DefaultPatience = 40 * time.Second
 
+// DefaultTimeLimit ends an investigation tool before an MCP client gives up on it.
+const DefaultTimeLimit = 30 * time.Second
+
 // What results can be kept from showing. Secrets always are.
 const (
 	RedactSecrets     = "secrets"
@@ -45,6 +48,8 @@ type Settings struct {
 	// Patience is how long a server's call waits for an ingest before it answers with the
 	// progress. Zero means to the end.
 	Patience time.Duration `yaml:"patience"`
+	// TimeLimit ends a tool outside the core set. Zero means DefaultTimeLimit.
+	TimeLimit time.Duration `yaml:"time_limit"`
 	// Redact is RedactSecrets, RedactIdentifiers, or empty for the first.
 	Redact string `yaml:"redact"`
 	// Exclude lists globs of files that no ingest reads.
@@ -106,6 +111,9 @@ func Load() (Settings, error) {
 	}
 	if err := settings.readEnvironment(); err != nil {
 		return Settings{}, err
+	}
+	if settings.TimeLimit < 0 {
+		return Settings{}, fmt.Errorf("time_limit cannot be negative, and is %s", settings.TimeLimit)
 	}
 	if settings.Patience < 0 {
 		return Settings{}, fmt.Errorf("patience cannot be negative, and is %s", settings.Patience)
@@ -170,7 +178,7 @@ func (s *Settings) readEnvironment() error {
 	if err := s.SetRedact(cmp.Or(os.Getenv("KERF_REDACT"), s.Redact)); err != nil {
 		return err
 	}
-	return cmp.Or(readTokens("KERF_BUDGET", &s.Budget), readDuration("KERF_PATIENCE", &s.Patience),
+	return cmp.Or(readTokens("KERF_BUDGET", &s.Budget), readDuration("KERF_PATIENCE", &s.Patience), readDuration("KERF_TIME_LIMIT", &s.TimeLimit),
 		s.Model.readEnvironment(), s.Live.readEnvironment(), s.readLabEnvironment(), s.readEngineEnvironment())
 }
 

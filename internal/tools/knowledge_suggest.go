@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	// suggestWithin leaves time, within timeLimit, to answer without the model.
+	// suggestWithin leaves time, within the usual time limit, to answer without the model.
 	suggestWithin = 20 * time.Second
 	// suggestFromBytes fits the smallest context that Kerf works with.
 	suggestFromBytes = 3000

@@ -3,6 +3,7 @@
 package tools
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -22,9 +23,6 @@ import (
 	"kerf/internal/store"
 	"kerf/internal/view"
 )
-
-// timeLimit ends an investigation tool well before an MCP client gives up on it.
-const timeLimit = 30 * time.Second
 
 // A Set is a group of tools that is listed, or not, as one.
 type Set string
@@ -206,15 +204,19 @@ func (c *call) perform(ctx context.Context, arguments json.RawMessage) (body *vi
 	return c.Conceal(nil, result.render(c))
 }
 
+func (c *call) timeLimit() time.Duration {
+	return cmp.Or(c.settings.TimeLimit, config.DefaultTimeLimit)
+}
+
 func (c *call) runWithinLimit(ctx context.Context) (result, error) {
 	if c.tool.Set != Core {
 		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, timeLimit)
+		ctx, cancel = context.WithTimeout(ctx, c.timeLimit())
 		defer cancel()
 	}
 	result, err := c.tool.run(ctx, c, c.revealed())
 	if errors.Is(err, context.DeadlineExceeded) {
-		err = fmt.Errorf("%s was stopped at its limit of %s; narrow it by time, file or severity", c.tool.Name, timeLimit)
+		err = fmt.Errorf("%s was stopped at its limit of %s; narrow it by time, file or severity, or raise KERF_TIME_LIMIT", c.tool.Name, c.timeLimit())
 	}
 	return result, err
 }

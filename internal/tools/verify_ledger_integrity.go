@@ -25,7 +25,7 @@ type Integrity struct{ ledger.Report }
 func runVerifyLedgerIntegrity(ctx context.Context, c *call, args integrityArgs) (*Integrity, error) {
 	integrity, err := c.VerifyLedger(ctx, args.ExpectedHead)
 	if errors.Is(err, context.DeadlineExceeded) {
-		return nil, fmt.Errorf("the ledger is too long to check in %s; run `kerf ledger verify`", timeLimit)
+		return nil, fmt.Errorf("the ledger is too long to check in %s; run `kerf ledger verify`", c.timeLimit())
 	}
 	if err != nil {
 		return nil, err

@@ -42,7 +42,7 @@ func (c *call) patience() <-chan time.Time {
 		return nil
 	}
 	if c.tool.Set == Investigate {
-		limit = limit / 8 * 5 // By default 25 s, which leaves its whole timeLimit within a minute.
+		limit = limit / 8 * 5 // By default 25 s, which leaves its whole time limit within a minute.
 	}
 	return time.After(time.Until(c.began.Add(limit)))
 }
