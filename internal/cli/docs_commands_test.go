@@ -50,7 +50,8 @@ func TestTheDocsCommandsExist(t *testing.T) {
 		for _, shown := range kerfCommand.FindAllStringSubmatch(readPage(t, page), -1) {
 			words := shellWord.FindAllString(shown[1], -1)
 			cmd, rest, _ := new(app).rootCommand().Find(words)
-			if len(words) == 0 || words[0] == "completion" {
+			// Cobra adds completion when it runs, and the ledger's signed texts begin with "kerf".
+			if len(words) == 0 || words[0] == "completion" || strings.HasSuffix(shown[1], ":HASH") {
 				continue
 			}
 			if isCommand := len(rest) > 0 && regexp.MustCompile(`^[a-z][a-z-]*$`).MatchString(rest[0]); isCommand && cmd.HasSubCommands() {
