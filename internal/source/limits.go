@@ -27,6 +27,13 @@ const (
 	// `zstd --ultra -22` and `zstd --long`.
 	MaxWindow = 128 << 20
 
+	// maxSevenZipDictionary is twice what 7-Zip takes at its highest level.
+	maxSevenZipDictionary = 512 << 20
+	// maxSevenZipIndex holds a million long names. The library keeps all of it in memory.
+	maxSevenZipIndex = 256 << 20
+	// maxSevenZipBlocks counts what is compressed apart. The library goes through all blocks for each file.
+	maxSevenZipBlocks = 100_000
+
 	// MaxLeadingNULs bounds the hole that copytruncate leaves at the start of a log. A sparse
 	// file such as lastlog can begin with terabytes of them.
 	MaxLeadingNULs = 16 << 30
@@ -52,6 +59,10 @@ var (
 	errSpoolSize   = overLimit("a piped or nested zip or 7z of more than %d GiB; save it as a file and name that", MaxSpool>>30)
 	errWindow      = overLimit("it was compressed with a window of more than %d MiB; decompress it first", MaxWindow>>20)
 	errLeadingNULs = overLimit("it begins with more than %d GiB of NUL bytes", MaxLeadingNULs>>30)
+
+	errSevenZipDictionary = overLimit("it was compressed with a dictionary of more than %d MiB; unpack it first", maxSevenZipDictionary>>20)
+	errSevenZipIndexSize  = overLimit("a 7z of more than %s files, or %d MiB of index; unpack it first", view.Number(MaxFiles), maxSevenZipIndex>>20)
+	errSevenZipBlocks     = overLimit("a 7z of more than %s files that are compressed apart; unpack it first", view.Number(maxSevenZipBlocks))
 )
 
 func overLimit(format string, args ...any) reason {

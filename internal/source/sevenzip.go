@@ -1,23 +1,24 @@
 package source
 
 import (
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"hash/crc32"
 	"io"
+	"strings"
 
 	"github.com/bodgit/sevenzip"
 )
 
 const (
-	errNoSevenZipIndex  reason = "truncated: the index at the end of the 7z is missing or damaged"
-	errSevenZipChecksum reason = "corrupt (7z: checksum error)"
+	errNoSevenZipIndex     reason = "truncated: the index at the end of the 7z is missing or damaged"
+	errSevenZipChecksum    reason = "corrupt (7z: checksum error)"
+	errSevenZipIndexMethod reason = "the 7z's index is compressed in a rare way; unpack it first"
 )
 
 func (w *walker) readSevenZip(it item, file *io.SectionReader) error {
-	if !hasSoundIndex(file) {
-		return errNoSevenZipIndex
+	if err := checkSevenZipIndex(file); err != nil {
+		return err
 	}
 	var archive *sevenzip.Reader
 	err := callSevenZip(func() (err error) {
@@ -29,14 +30,15 @@ func (w *walker) readSevenZip(it item, file *io.SectionReader) error {
 	} else if err != nil {
 		return errNoSevenZipIndex
 	}
+	var last openMember
 	for _, f := range archive.File {
 		// Members are compressed together as a rule, so none can be read past a damaged one.
-		content := &sevenZipContent{file: f}
+		content := &sevenZipContent{file: f, last: &last}
 		err := w.readMember(it, member{
 			name:    f.Name,
 			mode:    f.Mode(),
 			modTime: f.Modified,
-			open:    func() (io.ReadCloser, error) { return content, nil },
+			open:    func() (io.ReadCloser, error) { return io.NopCloser(content), nil },
 			chained: true,
 		})
 		if err != nil {
@@ -46,34 +48,18 @@ func (w *walker) readSevenZip(it item, file *io.SectionReader) error {
 	return nil
 }
 
-// hasSoundIndex verifies the index's checksum. The library does so only after parsing it, by
-// when a damaged length may have asked for more memory than there is.
-func hasSoundIndex(file *io.SectionReader) bool {
-	const indexFieldsAt, headerSize = 12, 32
-	var index struct {
-		Offset, Size int64
-		CRC          uint32
-	}
-	err := binary.Read(io.NewSectionReader(file, indexFieldsAt, headerSize), binary.LittleEndian, &index)
-	if err != nil || index.Offset < 0 || index.Offset > file.Size() || index.Size < 0 {
-		return false
-	}
-	sum := crc32.NewIEEE()
-	_, err = io.CopyN(sum, io.NewSectionReader(file, headerSize+index.Offset, index.Size), index.Size)
-	return err == nil && sum.Sum32() == index.CRC
-}
-
 // sevenZipContent reads a member and verifies its checksum, which the library leaves to us.
 type sevenZipContent struct {
 	file   *sevenzip.File
-	reader io.ReadCloser
+	last   *openMember
+	reader io.Reader
 	sum    uint32
 }
 
 func (c *sevenZipContent) Read(p []byte) (n int, err error) {
 	err = callSevenZip(func() (err error) {
 		if c.reader == nil {
-			if c.reader, err = c.file.Open(); err != nil {
+			if c.reader, err = c.last.moveTo(c.file); err != nil {
 				return err
 			}
 		}
@@ -87,11 +73,25 @@ func (c *sevenZipContent) Read(p []byte) (n int, err error) {
 	return n, err
 }
 
-func (c *sevenZipContent) Close() error {
-	if c.reader == nil {
-		return nil
+// An openMember is closed only when another of its block follows. Closing makes the library keep
+// the decoder for the next, and it would keep one, with its dictionary, for every unfinished block.
+type openMember struct {
+	block  int
+	reader io.ReadCloser
+}
+
+func (m *openMember) moveTo(file *sevenzip.File) (_ io.Reader, err error) {
+	if file.UncompressedSize == 0 { // It is in no block.
+		return strings.NewReader(""), nil
 	}
-	return callSevenZip(c.reader.Close)
+	if m.reader != nil && m.block == file.Stream {
+		if err := m.reader.Close(); err != nil {
+			return nil, err
+		}
+	}
+	m.block, m.reader = file.Stream, nil
+	m.reader, err = file.Open()
+	return m.reader, err
 }
 
 // callSevenZip calls into the library, which trusts an archive's index enough to panic on a bad one.
