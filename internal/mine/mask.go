@@ -2,6 +2,7 @@ package mine
 
 import (
 	"bytes"
+	"unicode/utf8"
 
 	"kerf/internal/entry"
 )
@@ -85,6 +86,9 @@ func (m *masker) word(start int) int {
 		}
 		all |= c
 	}
+	if end-start > maxScanned { // Kept, it could pass the 64 KiB that a token's offsets reach.
+		return m.value(start, end, name)
+	}
 	if all == lower|notHex && end-start <= longestWord && byteAt(message, end) != ':' && !m.expectsSuffix(end-start) {
 		return m.keep(start, end) // most words are plain, and need no closer look
 	}
@@ -129,7 +133,7 @@ func beforeDots(word []byte, all class) int {
 
 func (m *masker) wideCharacter(start int) int {
 	end := start + 1
-	for end < len(m.message) && m.message[end]&0xc0 == 0x80 {
+	for end < min(len(m.message), start+utf8.UTFMax) && m.message[end]&0xc0 == 0x80 {
 		end++
 	}
 	return m.keep(start, end)

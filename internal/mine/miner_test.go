@@ -168,3 +168,12 @@ func BenchmarkAdd(b *testing.B) {
 func BenchmarkAddDistinct(b *testing.B) {
 	benchmarkAdd(b, 1000000, func(i int) string { return "cache entry " + lettered(i) + " was evicted" })
 }
+
+func TestAHugeWordIsAValue(t *testing.T) {
+	for _, unit := range []string{"z", "Z", "_", "-", ".", "z.", "z..", "/z", "\\", "z:", "\x80"} {
+		templates := catalogOf("got " + strings.Repeat(unit, 70_000) + " back").Templates
+		if len(templates) != 1 || len(templates[0].Text) > maxMasked+maxScanned {
+			t.Errorf("%q: %d templates, or a long one", unit, len(templates))
+		}
+	}
+}

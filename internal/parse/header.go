@@ -47,6 +47,9 @@ func (p *Parser) readHeader(body []byte) {
 	h := &p.header
 	h.clear()
 	p.matcher.reset(body)
+	if len(body) == 0 {
+		return
+	}
 	if p.matchFormats(p.profile.likely, h) {
 		p.readRelayed(h)
 		return
