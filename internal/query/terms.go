@@ -3,6 +3,7 @@ package query
 import (
 	"fmt"
 	"regexp"
+	"regexp/syntax"
 	"strings"
 )
 
@@ -36,8 +37,12 @@ func TermsOf(text string, mode Mode) ([]Term, error) {
 	}
 	text = strings.ToValidUTF8(text, "\uFFFD")
 	if mode == Regex {
-		if _, err := regexp.Compile(text); err != nil {
+		parsed, err := syntax.Parse(text, syntax.Perl)
+		if err != nil {
 			return nil, fmt.Errorf("%w; use RE2 syntax, or the phrase mode for plain text", err)
+		}
+		if writtenOut(parsed) > MaxQueryBytes {
+			return nil, fmt.Errorf("with its repeats written out, the regex has more than %d parts; use + or * in place of large counts", MaxQueryBytes)
 		}
 		return []Term{{Regex: text}}, nil
 	}
@@ -59,6 +64,18 @@ func TermsOf(text string, mode Mode) ([]Term, error) {
 		}
 	}
 	return terms, nil
+}
+
+// writtenOut counts the characters and classes of a regex, with a{3} as aaa. Matching costs
+// up to that much for each byte of text.
+func writtenOut(re *syntax.Regexp) (parts int) {
+	if re.Op == syntax.OpLiteral {
+		return len(re.Rune)
+	}
+	for _, sub := range re.Sub {
+		parts += writtenOut(sub)
+	}
+	return max(parts, 1) * max(re.Min, re.Max, 1)
 }
 
 var wordPattern = regexp.MustCompile(`"([^"]+)"|([^\s\x{a0}\x{3000}]+)`)
