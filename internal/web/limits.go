@@ -8,12 +8,14 @@ import (
 	"os"
 	"sync"
 	"time"
+
+	"kerf/internal/mcpserver"
 )
 
 const (
 	maxHeaders = 64 << 10
-	// usualBody is what MCP allows a message over stdio, so that log_text has one limit everywhere.
-	usualBody = 16 << 20
+	// usualBody gives log_text one limit everywhere.
+	usualBody = mcpserver.MaxMessageBytes
 	maxUpload = 64 << 30
 
 	headerTimeLimit = 10 * time.Second
