@@ -29,6 +29,8 @@ type Case struct {
 	// Scan visits one file's entries from a line on, in order, until visit returns false.
 	// The entry is reused between calls.
 	Scan func(ctx context.Context, file string, fromLine int64, visit func(*entry.Entry) bool) error
+	// Places, if set, numbers the files in the order in which Scan is quickest.
+	Places map[string]int32
 }
 
 // Options say how a digest is written.

@@ -22,6 +22,8 @@ const (
 	minStoryBytes = 1200
 	// A run that went well needs only its last lines.
 	passedBytes = 600
+	// fewFiles can be read in any order. Thousands must be read as they are stored.
+	fewFiles = 32
 )
 
 // A job is one file of build or command output.
@@ -37,8 +39,9 @@ func buildOutput(ctx context.Context, c *Case) (suited []entry.File, err error) 
 	for _, f := range c.Files {
 		lines += f.Lines
 	}
-	largestFirst := func(a, b entry.File) int { return cmp.Or(cmp.Compare(b.Lines, a.Lines), cmp.Compare(a.Name, b.Name)) }
-	for _, f := range slices.SortedFunc(slices.Values(c.Files), largestFirst) {
+	// The largest settle most cases.
+	files := slices.SortedFunc(slices.Values(c.Files), largestFirst)
+	for _, f := range slices.Concat(files[:min(len(files), fewFiles)], pastTheFew(c, files)) {
 		var head []entry.Entry
 		err := c.Scan(ctx, f.Name, 1, func(e *entry.Entry) bool {
 			head = append(head, *e)
@@ -53,7 +56,19 @@ func buildOutput(ctx context.Context, c *Case) (suited []entry.File, err error) 
 			return nil, nil
 		}
 	}
+	slices.SortFunc(suited, largestFirst)
 	return suited, nil
+}
+
+func largestFirst(a, b entry.File) int {
+	return cmp.Or(cmp.Compare(b.Lines, a.Lines), cmp.Compare(a.Name, b.Name))
+}
+
+// pastTheFew returns all but the first few files, in the order in which they are stored.
+func pastTheFew(c *Case, files []entry.File) []entry.File {
+	return slices.SortedFunc(slices.Values(files[min(len(files), fewFiles):]), func(a, b entry.File) int {
+		return cmp.Compare(c.Places[a.Name], c.Places[b.Name])
+	})
 }
 
 func readStory(ctx context.Context, c *Case, file string) (*story.Log, error) {
@@ -144,28 +159,47 @@ func tell(ctx context.Context, c *Case, o Options) (d Digest, told bool, err err
 // jobsToTell returns at most limit jobs: a lone log, or else those that failed, each failure once.
 // It also names every file that failed.
 func jobsToTell(ctx context.Context, c *Case, files []entry.File, limit int) (jobs []job, failed []string, err error) {
-	seen := map[string]bool{}
-	for _, f := range files {
+	outcomes := map[string]outcome{}
+	for _, f := range pastTheFew(c, files) {
 		log, err := readStory(ctx, c, f.Name)
 		if err != nil {
 			return nil, nil, err
 		}
-		s := log.Tell(minStoryBytes, nil)
-		if s.Failed {
+		outcomes[f.Name] = outcomeOf(log)
+	}
+	seen := map[string]bool{}
+	isTold := func(o outcome) bool { return (o.failed || len(c.Files) == 1) && len(jobs) < limit && !seen[o.gist] }
+	for _, f := range files {
+		o, known := outcomes[f.Name]
+		if !known || isTold(o) {
+			log, err := readStory(ctx, c, f.Name)
+			if err != nil {
+				return nil, nil, err
+			}
+			if o = outcomeOf(log); isTold(o) {
+				seen[o.gist], jobs = true, append(jobs, job{f, log})
+			}
+		}
+		if o.failed {
 			failed = append(failed, f.Name)
-		} else if len(c.Files) > 1 {
-			continue
-		}
-		var gist strings.Builder
-		for _, b := range s.Blocks {
-			gist.WriteString(mine.Mask(b.Text))
-		}
-		if len(jobs) < limit && !seen[gist.String()] {
-			seen[gist.String()] = true
-			jobs = append(jobs, job{f, log})
 		}
 	}
 	return jobs, failed, nil
+}
+
+// An outcome is how a job ended. Jobs with one gist failed alike.
+type outcome struct {
+	failed bool
+	gist   string
+}
+
+func outcomeOf(log *story.Log) outcome {
+	s := log.Tell(minStoryBytes, nil)
+	var gist strings.Builder
+	for _, b := range s.Blocks {
+		gist.WriteString(mine.Mask(b.Text))
+	}
+	return outcome{s.Failed, gist.String()}
 }
 
 // storyTotals opens the story of a lone log. Every byte here is one less for the failure.

@@ -57,13 +57,13 @@ func isClusterFile(name string) bool {
 	return !strings.HasSuffix(name, ".log") && !strings.Contains(name, "sys/fs/") && matchesAny(clusterFiles, name)
 }
 
-func (inv *Inventory) readCluster(ctx context.Context, g *store.Generation, files []store.File) error {
+func (inv *Inventory) readCluster(ctx context.Context, scanner *store.FileScanner, files []store.File) error {
 	var tabled []Pod
 	for _, file := range files {
 		if !isClusterFile(file.Name) {
 			continue
 		}
-		outputs, err := readOutputs(ctx, g, file)
+		outputs, err := readOutputs(ctx, scanner, file)
 		if err != nil {
 			return err
 		}

@@ -67,9 +67,9 @@ func Read(ctx context.Context, g *store.Generation) (*Inventory, error) {
 	if err != nil {
 		return nil, err
 	}
-	inv := &Inventory{}
+	inv, scanner := &Inventory{}, g.NewFileScanner()
 	for _, t := range treesOf(files) {
-		host, err := t.readHost(ctx, g)
+		host, err := t.readHost(ctx, scanner)
 		if err != nil {
 			return nil, err
 		}
@@ -77,7 +77,7 @@ func Read(ctx context.Context, g *store.Generation) (*Inventory, error) {
 			inv.Hosts = append(inv.Hosts, host)
 		}
 	}
-	if err := inv.readCluster(ctx, g, files); err != nil {
+	if err := inv.readCluster(ctx, scanner, files); err != nil {
 		return nil, err
 	}
 	return inv, nil

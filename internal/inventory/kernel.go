@@ -27,12 +27,12 @@ var (
 
 // readKernelLog gives each disk the errors that name it. Slots are taken only from dmesg,
 // since a log may go back to a boot that gave the SCSI addresses out differently.
-func (h *Host) readKernelLog(ctx context.Context, g *store.Generation, file store.File) error {
+func (h *Host) readKernelLog(ctx context.Context, scanner *store.FileScanner, file store.File) error {
 	base := path.Base(file.Name)
 	isDmesg := strings.HasPrefix(base, "dmesg")
 	thisBoot := isDmesg && !strings.Contains(file.Name, "var/log/")
 	onlyKernel := isDmesg || strings.HasPrefix(base, "kern")
-	return g.ScanFile(ctx, file, 1, func(e *entry.Entry) bool {
+	return scanner.Scan(ctx, file, 1, func(e *entry.Entry) bool {
 		if !onlyKernel && !strings.Contains(e.Text, "kernel") {
 			return true
 		}

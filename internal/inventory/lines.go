@@ -1,8 +1,8 @@
 package inventory
 
 import (
+	"cmp"
 	"context"
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -30,36 +30,30 @@ func (l line) setting() (key string, value Fact) {
 // An output is the lines of one stored file.
 type output []line
 
-// readOutputs reads each block once, since hundreds of small files share one.
-func readOutputs(ctx context.Context, g *store.Generation, files ...store.File) (map[string]output, error) {
-	outputs, blocks := map[string]output{}, map[int32]bool{}
-	for _, file := range files {
-		if file.Entries == 0 || file.Bytes > maxOutputBytes {
+// readOutputs reads files in the order in which they are stored.
+func readOutputs(ctx context.Context, scanner *store.FileScanner, files ...store.File) (map[string]output, error) {
+	outputs := map[string]output{}
+	for _, file := range slices.SortedFunc(slices.Values(files), asStored) {
+		if _, read := outputs[file.Name]; read || file.Entries == 0 || file.Bytes > maxOutputBytes {
 			continue
 		}
-		outputs[file.Name] = nil
-		for number := file.FirstBlock; number <= file.LastBlock; number++ {
-			blocks[number] = true
-		}
-	}
-	for _, number := range slices.Sorted(maps.Keys(blocks)) {
-		err := g.ScanBlock(ctx, number, func(e *entry.Entry) bool {
-			if out, wanted := outputs[e.File]; wanted {
-				// A clone lets go of the block that the text lies in.
-				name := strings.Clone(e.File)
-				for i, text := range strings.Split(strings.Clone(e.Text), "\n") {
-					out = append(out, line{Place{name, e.Line + int64(i)}, text})
-				}
-				outputs[name] = out
+		var out output
+		err := scanner.Scan(ctx, file, 1, func(e *entry.Entry) bool {
+			// A clone lets go of the block that the text lies in.
+			for i, text := range strings.Split(strings.Clone(e.Text), "\n") {
+				out = append(out, line{Place{file.Name, e.Line + int64(i)}, text})
 			}
 			return true
 		})
 		if err != nil {
 			return nil, err
 		}
+		outputs[file.Name] = out
 	}
 	return outputs, nil
 }
+
+func asStored(a, b store.File) int { return cmp.Compare(a.FirstBlock, b.FirstBlock) }
 
 // find returns the pattern's first group, from the first line that it matches.
 func (out output) find(pattern *regexp.Regexp) Fact {

@@ -130,7 +130,7 @@ func looseRoots(files []store.File, roots map[string]bool) (found []string) {
 }
 
 // readHost returns nil for a tree that says nothing of a host.
-func (t *tree) readHost(ctx context.Context, g *store.Generation) (*Host, error) {
+func (t *tree) readHost(ctx context.Context, scanner *store.FileScanner) (*Host, error) {
 	h := &Host{Root: t.root, logged: map[string]bool{}}
 	readers := slices.Concat(systemReaders, diskReaders)
 	var kernelLogs []store.File
@@ -149,7 +149,7 @@ func (t *tree) readHost(ctx context.Context, g *store.Generation) (*Host, error)
 			}
 		}
 	}
-	outputs, err := readOutputs(ctx, g, slices.Concat(byReader...)...)
+	outputs, err := readOutputs(ctx, scanner, slices.Concat(byReader...)...)
 	if err != nil {
 		return nil, err
 	}
@@ -162,7 +162,7 @@ func (t *tree) readHost(ctx context.Context, g *store.Generation) (*Host, error)
 		h.readEnclosurePath(line{Place{file.Name, 1}, file.Name})
 	}
 	for _, file := range kernelLogs {
-		if err := h.readKernelLog(ctx, g, file); err != nil {
+		if err := h.readKernelLog(ctx, scanner, file); err != nil {
 			return nil, err
 		}
 	}

@@ -195,17 +195,20 @@ func digestCase(g *store.Generation) (*digest.Case, error) {
 	if err != nil {
 		return nil, err
 	}
+	scanner := g.NewFileScanner()
 	c := &digest.Case{
 		Label: g.Label, Summary: g.Summary, Coverage: g.Coverage,
 		Templates: profile.Templates, Times: profile.Times, SevereTimes: profile.SevereTimes,
 		Scan: func(ctx context.Context, name string, fromLine int64, visit func(*entry.Entry) bool) error {
 			file, _ := store.FindFile(files, name)
-			return g.ScanFile(ctx, file, fromLine, visit)
+			return scanner.Scan(ctx, file, fromLine, visit)
 		},
+		Places: map[string]int32{},
 	}
 	for i := range files {
 		if files[i].IsLog {
 			c.Files = append(c.Files, files[i].File)
+			c.Places[files[i].Name] = files[i].FirstBlock
 		}
 	}
 	return c, nil
