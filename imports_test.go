@@ -13,10 +13,11 @@ import (
 )
 
 // mayImport lists, for each package under internal/, the others that it may import besides
-// entry and view. A new package must be added here. See docs/architecture.md.
+// entry, view and userfile. A new package must be added here. See docs/architecture.md.
 var mayImport = map[string]string{
 	"entry":           "",
 	"view":            "",
+	"userfile":        "",
 	"version":         "",
 	"config":          "",
 	"clients":         "",
@@ -112,7 +113,7 @@ func refusal(pkg, imported string) string {
 		return "the package is not in mayImport"
 	}
 	if ours, ok := strings.CutPrefix(imported, "kerf/internal/"); ok {
-		shared := pkg != "entry" && (ours == "entry" || ours == "view")
+		shared := pkg != "entry" && (ours == "entry" || ours == "view" || ours == "userfile")
 		if !shared && !slices.Contains(strings.Fields(allowed), ours) {
 			return "mayImport does not allow it"
 		}

@@ -15,7 +15,7 @@ def stored_incident():
     signal = {"service": "kiln", "time": at(20), "last_seen": at(29), "severity": "high", "evidence": ["E-1"]}
     series = [{"time": at(n), "value": 0.3 if n >= 20 else 0.01} for n in range(30)]
     return {
-        "format": 1,
+        "version": 1,
         "id": "I-1",
         "status": "open",
         "title": "kiln error_rate rose to 30% from 1%",

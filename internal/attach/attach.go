@@ -5,13 +5,12 @@ package attach
 import (
 	"context"
 	"fmt"
-	"os"
-	"strings"
 	"time"
 
 	"kerf/internal/config"
 	"kerf/internal/parse"
 	"kerf/internal/store"
+	"kerf/internal/userfile"
 )
 
 // A Surveyor reads enough of one kind of source to describe it as a generation.
@@ -38,11 +37,11 @@ type Request struct {
 func Server(address string, a Access) (config.Server, error) {
 	server := config.Server{URL: address, TokenFile: a.TokenFile, Username: a.Username, CAFile: a.CAFile, Headers: a.Headers}
 	if a.PasswordFile != "" {
-		text, err := os.ReadFile(a.PasswordFile)
+		password, err := userfile.Secret(a.PasswordFile)
 		if err != nil {
 			return config.Server{}, fmt.Errorf("cannot read the password file: %w", err)
 		}
-		server.Password = strings.TrimRight(strings.TrimPrefix(string(text), "\uFEFF"), "\r\n")
+		server.Password = password
 	}
 	return server, nil
 }

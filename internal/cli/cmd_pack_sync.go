@@ -15,6 +15,7 @@ import (
 	"kerf/internal/pack/edit"
 	"kerf/internal/pack/intake"
 	"kerf/internal/pack/jira"
+	"kerf/internal/userfile"
 	"kerf/internal/view"
 )
 
@@ -100,12 +101,11 @@ func interruptedSync(err error, tally edit.Tally) error {
 func jiraToken(file string) (string, error) {
 	token := os.Getenv("KERF_JIRA_TOKEN")
 	if file != "" {
-		text, err := os.ReadFile(file)
-		if err != nil {
+		var err error
+		if token, err = userfile.Secret(file); err != nil {
 			// The name is left out, in case it is the token itself.
 			return "", fmt.Errorf("cannot read the file that --token-file names: %w", errors.Unwrap(err))
 		}
-		token = strings.TrimPrefix(string(text), "\ufeff")
 	}
 	if token = strings.TrimSpace(token); token == "" || strings.ContainsFunc(token, func(r rune) bool { return r <= ' ' || r > unicode.MaxASCII }) {
 		return "", errors.New("put a Jira token, and nothing else, in KERF_JIRA_TOKEN or in a file for --token-file")

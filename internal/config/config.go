@@ -3,11 +3,9 @@
 package config
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -16,7 +14,7 @@ import (
 	"strings"
 	"time"
 
-	"go.yaml.in/yaml/v3"
+	"kerf/internal/userfile"
 )
 
 // DefaultLabel names the case of a command that names none.
@@ -88,12 +86,14 @@ func (s Settings) FormatsDir() string {
 
 // OwnershipFile is the mapping that is set, else one in the config folder, else "".
 func (s Settings) OwnershipFile() string {
-	if s.Ownership != "" || s.Dir == "" {
-		return s.Ownership
-	}
-	for _, name := range []string{"ownership.csv", "ownership.yaml", "ownership.yml"} {
+	return cmp.Or(s.Ownership, s.firstInDir("ownership.csv", "ownership.yaml", "ownership.yml"))
+}
+
+// firstInDir is the path of the first of these files that the config folder has, or may have, else "".
+func (s Settings) firstInDir(names ...string) string {
+	for _, name := range names {
 		path := filepath.Join(s.Dir, name)
-		if _, err := os.Lstat(path); err == nil {
+		if _, err := os.Lstat(path); s.Dir != "" && !errors.Is(err, fs.ErrNotExist) {
 			return path
 		}
 	}
@@ -127,16 +127,15 @@ func Load() (Settings, error) {
 }
 
 func (s *Settings) readFile() error {
-	path := filepath.Join(s.Dir, "config.yaml")
-	text, err := os.ReadFile(path)
-	if s.Dir == "" || errors.Is(err, fs.ErrNotExist) {
+	path := s.firstInDir("config.yaml", "config.yml")
+	if path == "" {
 		return nil
-	} else if err != nil {
+	}
+	text, err := userfile.Read(path)
+	if err != nil {
 		return err
 	}
-	decoder := yaml.NewDecoder(bytes.NewReader(text))
-	decoder.KnownFields(true)
-	if err := decoder.Decode(s); err != nil && !errors.Is(err, io.EOF) {
+	if err := userfile.Document(text, s); err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
 	s.Home, s.Ownership = s.pathInFile(s.Home), s.pathInFile(s.Ownership)

@@ -30,6 +30,16 @@ func TestVariablesComeBeforeTheFile(t *testing.T) {
 	}
 }
 
+func TestTheFileMayEndInYml(t *testing.T) {
+	dir := withFile(t, "Budget: 700\nLab: {URL: 'https://lab.example', Token-File: token}\n")
+	if err := os.Rename(filepath.Join(dir, "config.yaml"), filepath.Join(dir, "config.yml")); err != nil {
+		t.Fatal(err)
+	}
+	if got, err := Load(); err != nil || got.Budget != 700 || got.Lab.TokenFile != filepath.Join(dir, "token") {
+		t.Errorf("got %+v, %v", got, err)
+	}
+}
+
 func TestMistakesAreNamed(t *testing.T) {
 	withFile(t, "budget: 5\nbugdet: 700\n")
 	if _, err := Load(); !strings.Contains(fmt.Sprint(err), "line 2: field bugdet") {

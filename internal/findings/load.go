@@ -1,20 +1,20 @@
 package findings
 
 import (
-	"bytes"
 	"embed"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/zeebo/xxh3"
-	"go.yaml.in/yaml/v3"
+
+	"kerf/internal/userfile"
 )
 
 //go:embed rules/*.yaml
@@ -36,7 +36,10 @@ func (rs *Rules) Len() int { return len(rs.all) }
 
 var builtIn = sync.OnceValues(func() (ruleFolder, error) {
 	folder, _ := fs.Sub(builtInFiles, "rules") // The name is valid.
-	return readFolder(folder, (*Rule).prepare)
+	return readFolder(folder, func(name string) (string, error) {
+		text, err := fs.ReadFile(folder, name)
+		return string(text), err
+	}, (*Rule).prepare)
 })
 
 // Warm begins to read the built-in rules, so that Load need not wait for them.
@@ -51,7 +54,8 @@ func Load(dir string) (*Rules, error) {
 	}
 	var own ruleFolder
 	if dir != "" {
-		own, err = readFolder(os.DirFS(dir), func(r *Rule) error {
+		readOwn := func(name string) (string, error) { return userfile.Read(filepath.Join(dir, name)) }
+		own, err = readFolder(os.DirFS(dir), readOwn, func(r *Rule) error {
 			if err := r.prepare(); err != nil {
 				return err
 			}
@@ -82,7 +86,7 @@ func (f ruleFolder) has(name string) bool {
 	return slices.ContainsFunc(f.rules, func(r *Rule) bool { return r.Name == name })
 }
 
-func readFolder(folder fs.FS, accept func(*Rule) error) (read ruleFolder, err error) {
+func readFolder(folder fs.FS, textOf func(name string) (string, error), accept func(*Rule) error) (read ruleFolder, err error) {
 	files, err := fs.ReadDir(folder, ".")
 	if errors.Is(err, fs.ErrNotExist) {
 		return read, nil
@@ -94,11 +98,11 @@ func readFolder(folder fs.FS, accept func(*Rule) error) (read ruleFolder, err er
 		if kind := strings.ToLower(path.Ext(name)); kind != ".yaml" && kind != ".yml" || name[0] == '.' {
 			continue
 		}
-		text, err := fs.ReadFile(folder, name)
+		text, err := textOf(name)
 		if err != nil {
 			return read, err
 		}
-		read.hash = xxh3.HashSeed(text, read.hash)
+		read.hash = xxh3.HashStringSeed(text, read.hash)
 		rules, err := decodeRules(text)
 		if err != nil {
 			return read, fmt.Errorf("%s: %w", name, err)
@@ -116,28 +120,7 @@ func readFolder(folder fs.FS, accept func(*Rule) error) (read ruleFolder, err er
 	return read, nil
 }
 
-// yamlTerms puts the library's errors in the words of the manual.
-var yamlTerms = strings.NewReplacer(
-	"yaml: unmarshal errors:\n  ", "", "yaml: ", "",
-	"not found in type findings.Rule", "is not part of a rule",
-	"not found in type findings.Burst", "is not part of a burst, which has count and within",
-	"not found in type findings.Timing", "is not part of a timing, which has kind and at_least",
-	"cannot unmarshal !!map into []*findings.Rule", `expected a list of rules, each beginning "- name:"`,
-	"into time.Duration", "into a duration such as 90s or 10m",
-	"found unknown escape character", `an expression with \ needs 'single quotes'`,
-	"found character that cannot start any token", "indent with spaces, and put expressions in 'single quotes'",
-)
-
-func decodeRules(text []byte) (all []*Rule, err error) {
-	decoder := yaml.NewDecoder(bytes.NewReader(text))
-	decoder.KnownFields(true)
-	for {
-		var rules []*Rule
-		if err := decoder.Decode(&rules); errors.Is(err, io.EOF) {
-			return all, nil
-		} else if err != nil {
-			return nil, errors.New(yamlTerms.Replace(err.Error()))
-		}
-		all = append(all, slices.DeleteFunc(rules, func(r *Rule) bool { return r == nil })...)
-	}
+func decodeRules(text string) ([]*Rule, error) {
+	documents, err := userfile.Documents[[]*Rule](text, nil)
+	return slices.DeleteFunc(slices.Concat(documents...), func(r *Rule) bool { return r == nil }), err
 }

@@ -33,10 +33,10 @@ const (
 
 // An Incident is the anomalies that are close in time and topology.
 type Incident struct {
-	Format int    `json:"format"`
-	ID     string `json:"id"`
-	Status Status `json:"status"`
-	Title  string `json:"title"`
+	Version int    `json:"version"`
+	ID      string `json:"id"`
+	Status  Status `json:"status"`
+	Title   string `json:"title"`
 	// Priority is the highest that it has had, and Rule what set it.
 	Priority Priority `json:"priority"`
 	Rule     string   `json:"rule"`

@@ -19,7 +19,8 @@ import (
 )
 
 const (
-	format = 1
+	// formatVersion is that of an incident's file.
+	formatVersion = 1
 	// An ended incident is kept until it is this old, or this many are newer.
 	keptFor   = 90 * 24 * time.Hour
 	keptCount = 1000
@@ -29,7 +30,7 @@ const (
 	fileMode, dirMode   = 0o600, 0o700
 )
 
-var errNewer = errors.New("was written by a newer Kerf; upgrade this one")
+var errNewer = errors.New("upgrade Kerf")
 
 // A Store is the incidents of a data folder, one file each. Readers take no lock, since a file is replaced whole.
 type Store struct{ dir string }
@@ -83,8 +84,8 @@ func (s Store) read(number int) (*Incident, error) {
 	}
 	found := new(Incident)
 	switch err := json.Unmarshal(text, found); {
-	case found.Format > format:
-		return nil, fmt.Errorf("incident %s %w", idOf(number), errNewer)
+	case found.Version > formatVersion:
+		return nil, fmt.Errorf("incident %s has format version %d, and this Kerf reads up to %d; %w", idOf(number), found.Version, formatVersion, errNewer)
 	case err != nil || found.ID != idOf(number) || len(found.Signals) == 0:
 		return nil, fmt.Errorf("%s is damaged; remove it", s.path(idOf(number)))
 	}
@@ -142,7 +143,7 @@ func (w *Writer) Close() error { return w.lock.Close() }
 // New returns an open incident with the next id. It is not stored yet.
 func (w *Writer) New() *Incident {
 	w.last++
-	return &Incident{Format: format, ID: idOf(w.last), Status: Open}
+	return &Incident{Version: formatVersion, ID: idOf(w.last), Status: Open}
 }
 
 // Save masks an incident's secrets in place, and returns once it is on disk.

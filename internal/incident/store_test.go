@@ -90,13 +90,13 @@ func TestAReaderNeverSeesHalfAnIncident(t *testing.T) {
 func TestWhatCannotBeReadIsNamed(t *testing.T) {
 	w := claim(t, t.TempDir())
 	add(t, w, Open, time.Now())
-	_ = os.WriteFile(w.path("I-2"), []byte(`{"format":1,"id`), fileMode)
+	_ = os.WriteFile(w.path("I-2"), []byte(`{"version":1,"id`), fileMode)
 	read := 0
 	if gaps, err := w.Each(func(*Incident) { read++ }); err != nil || read != 1 || len(gaps) != 1 {
 		t.Error(read, gaps, err)
 	}
-	_ = os.WriteFile(w.path("I-3"), []byte(`{"format":2,"signals":7}`), fileMode)
-	for id, want := range map[string]string{"2": "damaged", "I-3": "newer Kerf", "I-4": "no incident I-4", "../x": "such as I-12"} {
+	_ = os.WriteFile(w.path("I-3"), []byte(`{"version":2,"signals":7}`), fileMode)
+	for id, want := range map[string]string{"2": "damaged", "I-3": "upgrade Kerf", "I-4": "no incident I-4", "../x": "such as I-12"} {
 		if _, err := w.Get(id); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: %v", id, err)
 		}

@@ -8,16 +8,15 @@ import (
 	"io"
 	"slices"
 	"strings"
-)
 
-// headerLines is how far down a header is looked for, past a title or a sep= line.
-const headerLines = 30
+	"kerf/internal/userfile"
+)
 
 func readCSV(text string, b *builder) error {
 	rest := text
-	for above := range headerLines {
+	for above := range userfile.HeaderLines {
 		line, below, _ := strings.Cut(rest, "\n")
-		for _, separator := range ",;\t|" {
+		for _, separator := range userfile.Separators {
 			headings, _ := newReader(line, separator).Read()
 			if isHeader(headings) {
 				// Empty lines in place of those above keep the reader's line numbers true.
@@ -30,9 +29,7 @@ func readCSV(text string, b *builder) error {
 }
 
 func newReader(text string, separator rune) *csv.Reader {
-	r := csv.NewReader(strings.NewReader(text))
-	r.Comma, r.FieldsPerRecord, r.TrimLeadingSpace = separator, -1, separator != '\t'
-	return r
+	return userfile.CSV(strings.NewReader(text), separator)
 }
 
 func isHeader(cells []string) bool {
@@ -76,10 +73,10 @@ func readRows(r *csv.Reader, headings []string, b *builder) error {
 			return err
 		}
 		line, _ := r.FieldPos(0)
-		if isEmpty(cells) || slices.Equal(cells, headings) {
+		if userfile.IsEmpty(cells) || slices.Equal(cells, headings) {
 			continue
 		}
-		if !isEmpty(cells[min(len(cells), len(headings)):]) {
+		if !userfile.IsEmpty(cells[min(len(cells), len(headings)):]) {
 			return fmt.Errorf("line %d has %d cells and the header has %d; put quotes around a cell that holds %q",
 				line, len(cells), len(headings), r.Comma)
 		}
@@ -98,5 +95,3 @@ func rowOf(line int, cells []string, columns map[field]int) row {
 	}
 	return row{line, values[teamField], cmp.Or(values[contactField], values[ownerField]), patterns}
 }
-
-func isEmpty(cells []string) bool { return strings.TrimSpace(strings.Join(cells, "")) == "" }

@@ -13,10 +13,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"kerf/internal/query"
+	"kerf/internal/userfile"
 )
 
 const (
@@ -67,11 +65,11 @@ func parse(name string, data []byte) (*Mapping, error) {
 	if len(data) > MaxBytes {
 		return nil, fmt.Errorf("it is larger than %d MiB", MaxBytes>>20)
 	}
-	text, _, err := transform.String(unicode.BOMOverride(transform.Nop), string(data))
-	if err != nil || !utf8.ValidString(text) || strings.ContainsRune(text, 0) {
+	text, err := userfile.Text(data)
+	if err != nil || !utf8.ValidString(text) {
 		return nil, errors.New("it is not UTF-8 text; save it as CSV or YAML in UTF-8")
 	}
-	text = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ").Replace(text)
+	text = strings.ReplaceAll(text, "\u00a0", " ")
 
 	read := readCSV
 	if slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(name))) {

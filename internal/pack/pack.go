@@ -49,7 +49,7 @@ func Open(ctx context.Context, home string) (*Pack, error) {
 	case version == 0:
 		err = ErrNoPack
 	case version > FormatVersion:
-		err = fmt.Errorf("%s has format %d, and this Kerf reads up to %d; upgrade Kerf", path, version, FormatVersion)
+		err = fmt.Errorf("%s has format version %d, and this Kerf reads up to %d; upgrade Kerf", path, version, FormatVersion)
 	default:
 		return &Pack{db}, nil
 	}

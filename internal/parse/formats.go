@@ -1,22 +1,19 @@
 package parse
 
 import (
-	"bytes"
 	"crypto/sha256"
 	"embed"
 	"encoding/hex"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
 	"strings"
 
-	"go.yaml.in/yaml/v3"
-
 	"kerf/internal/entry"
+	"kerf/internal/userfile"
 )
 
 //go:embed formats/*.yaml vocabulary.yaml
@@ -106,14 +103,12 @@ type loader struct {
 	sources []byte
 }
 
-func (l *loader) decode(source []byte, into any) error {
+func decode[T any](l *loader, source string, into *T) error {
 	l.sources = append(append(l.sources, source...), 0)
-	decoder := yaml.NewDecoder(bytes.NewReader(source))
-	decoder.KnownFields(true)
-	if err := decoder.Decode(into); !errors.Is(err, io.EOF) {
-		return err
+	if strings.TrimSpace(source) == "" {
+		return errors.New("the file is empty")
 	}
-	return errors.New("the file is empty")
+	return userfile.Document(source, into)
 }
 
 func (l *loader) loadVocabulary() error {
@@ -122,7 +117,7 @@ func (l *loader) loadVocabulary() error {
 	if err != nil {
 		return err
 	}
-	if err := l.decode(source, &words); err != nil {
+	if err := decode(l, string(source), &words); err != nil {
 		return err
 	}
 	l.signs = newSigns(words.Openers, words.Phrases)
@@ -143,7 +138,7 @@ func (l *loader) loadUser(dir string) error {
 			continue
 		}
 		name := filepath.Join(dir, file.Name())
-		source, err := os.ReadFile(name)
+		source, err := userfile.Read(name)
 		if err != nil {
 			return fmt.Errorf("read log format: %w", err)
 		}
@@ -165,7 +160,7 @@ func (l *loader) loadBuiltIn() error {
 			return err
 		}
 		// A test checks the samples. Decoding them would triple the time that every run spends here.
-		definition, _, _ := bytes.Cut(source, []byte("\nsamples:"))
+		definition, _, _ := strings.Cut(string(source), "\nsamples:")
 		f := &format{file: name}
 		if err := l.add(f, definition); err != nil {
 			return err
@@ -180,8 +175,8 @@ func (l *loader) loadBuiltIn() error {
 	return nil
 }
 
-func (l *loader) add(f *format, source []byte) error {
-	err := l.decode(source, f)
+func (l *loader) add(f *format, source string) error {
+	err := decode(l, source, f)
 	if err == nil {
 		err = l.compile(f)
 	}

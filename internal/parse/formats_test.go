@@ -87,7 +87,7 @@ func TestBadUserFormatNamesFileAndCause(t *testing.T) {
 		"is empty":                     "",
 		"needs patterns":               "name: loom",
 		"needs samples":                "patterns: ['{time} {message}']",
-		"field pattern not found":      edit("patterns", "pattern"),
+		"field pattern is unknown":     edit("patterns", "pattern"),
 		"{host} is not a field":        edit("{node}", "{host}"),
 		"never closed":                 edit("{node}", "{?{node}"),
 		"needs text after it":          edit("{node}", "{node...}"),

@@ -97,7 +97,7 @@ func (p *Pseudonyms) readRows(file *os.File) error {
 		var r row
 		switch err := json.Unmarshal(line, &r); {
 		case r.Version > tableVersion:
-			return fmt.Errorf("its format %d is newer than this Kerf reads; upgrade Kerf", r.Version)
+			return fmt.Errorf("it has format version %d, and this Kerf reads up to %d; upgrade Kerf", r.Version, tableVersion)
 		case err != nil, p.key == nil && len(r.Key) != keySize:
 			return fmt.Errorf("it is damaged at byte %d; restore it, or delete it and get new pseudonyms", p.stored)
 		case p.key == nil:

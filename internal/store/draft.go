@@ -99,6 +99,9 @@ func (d *Draft) Finish(c Contents) (*Generation, error) {
 // before the previous one.
 func (d *Draft) Publish(generation *Generation, label string) error {
 	s := d.store
+	if _, err := s.Open(label, 0); errors.Is(err, ErrNewer) {
+		return err
+	}
 	for {
 		numbers, err := s.generations(label)
 		if err != nil {

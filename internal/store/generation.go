@@ -52,7 +52,7 @@ func (s *Store) openGeneration(dir, label string, number int) (*Generation, erro
 		err = json.Unmarshal(data, &g.Manifest)
 	}
 	if g.Version > FormatVersion {
-		return nil, fmt.Errorf("case %q has format version %d, and this Kerf reads up to %d; upgrade Kerf", label, g.Version, FormatVersion)
+		return nil, fmt.Errorf("case %q has format version %d, and this Kerf reads up to %d; %w", label, g.Version, FormatVersion, ErrNewer)
 	}
 	if err != nil {
 		return nil, g.unreadable(manifestFile, err)

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"errors"
 	"time"
 
 	"kerf/internal/entry"
@@ -10,6 +11,9 @@ import (
 //
 //	1: the first.
 const FormatVersion = 1
+
+// ErrNewer is wrapped by the error for a case of a later format. Such a case is neither read nor replaced.
+var ErrNewer = errors.New("upgrade Kerf")
 
 // The files of a generation, besides its segments.
 const (

@@ -5,6 +5,7 @@ import (
 	"io"
 
 	"kerf/internal/entry"
+	"kerf/internal/view"
 )
 
 // An Envelope is a result with what is needed to judge it: its scope, its queries, and what
@@ -55,9 +56,9 @@ type Scan struct {
 	BlocksRead int `json:"blocks_read"`
 }
 
-// NewJSONEncoder writes JSON as every face does: one value a line, with < and > as they are.
+// NewJSONEncoder writes JSON as every face does: one value a line, with < and > as they are, and no control character.
 func NewJSONEncoder(w io.Writer) *json.Encoder {
-	encoder := json.NewEncoder(w)
+	encoder := json.NewEncoder(view.InertJSON(w))
 	encoder.SetEscapeHTML(false)
 	return encoder
 }

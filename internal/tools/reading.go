@@ -94,6 +94,9 @@ func (c Caller) inputAt(path string) source.Input {
 
 // into makes the inputs the current generation of a case, unless they already are.
 func (r reading) into(ctx context.Context, label string, inputs []source.Input) (g *store.Generation, unchanged bool, err error) {
+	if _, err := r.shelf.Open(label, 0); errors.Is(err, store.ErrNewer) {
+		return nil, false, err
+	}
 	draft, job, err := r.prepare(inputs)
 	if err != nil {
 		return nil, false, err

@@ -117,8 +117,11 @@ func (d *Doc) Coloured() string {
 	return out.String()
 }
 
+// IsControl reports whether r can command a terminal, or reorder the text around it.
+func IsControl(r rune) bool { return unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) }
+
 func printable(r rune) rune {
-	if r != '\n' && r != '\t' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
+	if r != '\n' && r != '\t' && IsControl(r) {
 		return -1
 	}
 	return r

@@ -1,6 +1,8 @@
 package view
 
 import (
+	"encoding/json"
+	"strings"
 	"testing"
 
 	"kerf/internal/entry"
@@ -26,5 +28,17 @@ func TestWriting(t *testing.T) {
 		if c[0] != c[1] {
 			t.Errorf("got %q, want %q", c[0], c[1])
 		}
+	}
+}
+
+func TestInertJSONKeepsItsValue(t *testing.T) {
+	const value = "é\x1b\x7f\u009b\u202e→"
+	var text strings.Builder
+	if err := json.NewEncoder(InertJSON(&text)).Encode(value); err != nil {
+		t.Fatal(err)
+	}
+	var back string
+	if err := json.Unmarshal([]byte(text.String()), &back); err != nil || back != value || text.String() != `"é\u001b\u007f\u009b\u202e→"`+"\n" {
+		t.Errorf("%q reads back as %q, %v", text.String(), back, err)
 	}
 }

@@ -7,10 +7,10 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
-	"os"
 	"strings"
 
 	"kerf/internal/config"
+	"kerf/internal/userfile"
 )
 
 // A Server is a service that the user named, with a client that is let in.
@@ -35,12 +35,12 @@ func Open(settings config.Server) (Server, error) {
 	}
 	transport := Transport(address)
 	if settings.CAFile != "" {
-		certificates, err := os.ReadFile(settings.CAFile)
+		certificates, err := userfile.Read(settings.CAFile)
 		if err != nil {
 			return Server{}, fmt.Errorf("cannot read ca_file: %w", err)
 		}
 		trusted := x509.NewCertPool()
-		if !trusted.AppendCertsFromPEM(certificates) {
+		if !trusted.AppendCertsFromPEM([]byte(certificates)) {
 			return Server{}, fmt.Errorf("ca_file %s holds no PEM certificate", settings.CAFile)
 		}
 		transport.TLSClientConfig = &tls.Config{RootCAs: trusted, MinVersion: tls.VersionTLS12}
@@ -60,11 +60,10 @@ type signing struct {
 func (s signing) RoundTrip(request *http.Request) (*http.Response, error) {
 	token := s.settings.Token
 	if s.settings.TokenFile != "" { // It is read each time, because such files are rotated.
-		text, err := os.ReadFile(s.settings.TokenFile)
-		if err != nil {
+		var err error
+		if token, err = userfile.Secret(s.settings.TokenFile); err != nil {
 			return nil, fmt.Errorf("cannot read token_file: %w", err)
 		}
-		token = strings.TrimPrefix(string(text), "\uFEFF")
 	}
 	request = request.Clone(request.Context())
 	for name, value := range s.settings.Headers {

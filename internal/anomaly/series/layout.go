@@ -8,6 +8,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"kerf/internal/userfile"
 )
 
 // separators has the comma late, since it may be a decimal mark in a file with another.
@@ -73,7 +75,7 @@ func (l *layout) findHeadings(above []string, width int) error {
 	l.width = width
 	for i, line := range slices.Backward(above) {
 		cells := split(line, l.separator)
-		if isEmpty(cells) {
+		if userfile.IsEmpty(cells) {
 			continue
 		}
 		if l.separator == ' ' || len(cells) < max(2, l.timeTo) {

@@ -10,10 +10,8 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"kerf/internal/anomaly"
+	"kerf/internal/userfile"
 	"kerf/internal/view"
 )
 
@@ -40,11 +38,10 @@ func Parse(data []byte, column string, zone *time.Location) (Series, error) {
 	if len(data) > MaxBytes {
 		return Series{}, fmt.Errorf("it is larger than %d MiB; split it, or use a coarser step", MaxBytes>>20)
 	}
-	text, _, err := transform.String(unicode.BOMOverride(transform.Nop), string(data))
-	if err != nil || strings.ContainsRune(text, 0) {
-		return Series{}, errors.New("it is not text; save it as CSV in UTF-8")
+	text, err := userfile.Text(data)
+	if err != nil {
+		return Series{}, err
 	}
-	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
 	l, err := findLayout(text, column)
 	if err != nil {
 		return Series{}, err
@@ -89,8 +86,8 @@ func (r row) errorf(cell, format string, args ...any) error {
 }
 
 func newReader(text string, separator rune) *csv.Reader {
-	r := csv.NewReader(strings.NewReader(text))
-	r.Comma, r.Comment, r.FieldsPerRecord, r.TrimLeadingSpace = separator, '#', -1, separator != '\t'
+	r := userfile.CSV(strings.NewReader(text), separator)
+	r.Comment = '#'
 	return r
 }
 
@@ -100,8 +97,6 @@ func trimmed(cells []string) []string {
 	}
 	return cells
 }
-
-func isEmpty(cells []string) bool { return strings.Join(cells, "") == "" }
 
 func (l layout) rows(text string) (rows []row, err error) {
 	r := newReader(text[l.offset:], l.separator)
@@ -113,12 +108,12 @@ func (l layout) rows(text string) (rows []row, err error) {
 		} else if err != nil {
 			return nil, err
 		}
-		if cells = trimmed(cells); isEmpty(cells) || slices.Equal(cells, l.headings) {
+		if cells = trimmed(cells); userfile.IsEmpty(cells) || slices.Equal(cells, l.headings) {
 			continue
 		}
 		line, _ := r.FieldPos(0)
 		line += l.linesAbove
-		if !isEmpty(cells[min(len(cells), l.width):]) {
+		if !userfile.IsEmpty(cells[min(len(cells), l.width):]) {
 			return nil, fmt.Errorf("line %d has %d cells, not %d; put quotes around a cell that holds %q", line, len(cells), l.width, l.separator)
 		}
 		cells = append(cells, make([]string, max(0, l.width-len(cells)))...)

@@ -1,21 +1,18 @@
 package topology
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
-	"io"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"kerf/internal/userfile"
 )
 
 const (
-	// maxFileSize holds tens of thousands of services.
-	maxFileSize = 4 << 20
 	fileVersion = 1
 	fileExample = "services: {checkout: {hosts: [web-1], depends_on: [payments]}}"
 )
@@ -49,12 +46,7 @@ func (n *Names) UnmarshalYAML(node *yaml.Node) error {
 
 // ReadFile reads a topology file.
 func ReadFile(path string) (File, error) {
-	opened, err := os.Open(path)
-	if err != nil {
-		return File{}, fmt.Errorf("cannot read the topology file: %w", err)
-	}
-	defer opened.Close()
-	text, err := io.ReadAll(io.LimitReader(opened, maxFileSize+1))
+	text, err := userfile.Read(path)
 	if err != nil {
 		return File{}, fmt.Errorf("cannot read the topology file: %w", err)
 	}
@@ -65,21 +57,12 @@ func ReadFile(path string) (File, error) {
 	return file, nil
 }
 
-func parseFile(text []byte) (file File, err error) {
-	if len(text) > maxFileSize {
-		return file, fmt.Errorf("a topology file may have at most %d MiB", maxFileSize>>20)
-	}
-	decoder := yaml.NewDecoder(bytes.NewReader(text))
-	decoder.KnownFields(true)
-	for file.Services = map[string]Declared{}; ; {
-		var document File
-		err := decoder.Decode(&document)
-		if errors.Is(err, io.EOF) {
-			break
-		} else if document.Version > fileVersion {
+func parseFile(text string) (File, error) {
+	file := File{Services: map[string]Declared{}}
+	documents, err := userfile.Documents(text, File{})
+	for _, document := range documents {
+		if document.Version > fileVersion {
 			return file, fmt.Errorf("its version is %d, and this Kerf reads version %d; update Kerf", document.Version, fileVersion)
-		} else if err != nil {
-			return file, fmt.Errorf("%s; indent with spaces, and write it as %s", plainly(err), fileExample)
 		}
 		for name, declared := range document.Services {
 			if _, twice := file.Services[name]; twice {
@@ -88,20 +71,10 @@ func parseFile(text []byte) (file File, err error) {
 			file.Services[name] = declared
 		}
 	}
-	return file, file.check()
-}
-
-// plainly words the first of the decoder's complaints without the names of our types.
-func plainly(err error) string {
-	mismatch, ok := errors.AsType[*yaml.TypeError](err)
-	if !ok {
-		return err.Error()
+	if err != nil {
+		return file, fmt.Errorf("%w; write it as %s", err, fileExample)
 	}
-	complaint, _, _ := strings.Cut(mismatch.Errors[0], " into ")
-	return strings.NewReplacer(
-		"not found in type topology.File", "is unknown", "not found in type topology.Declared", "is unknown",
-		"cannot unmarshal !!seq", "expected keys, not a list", "cannot unmarshal !!str", "expected keys, not",
-	).Replace(complaint)
+	return file, file.check()
 }
 
 func (f File) check() error {

@@ -2,6 +2,8 @@ package topology
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"unicode/utf16"
@@ -38,7 +40,7 @@ func shop(t *testing.T, fileText string) *Graph {
 	file := File{}
 	if fileText != "" {
 		var err error
-		if file, err = parseFile([]byte(fileText)); err != nil {
+		if file, err = parseFile(fileText); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -149,7 +151,11 @@ func TestAFileAsPeopleSaveIt(t *testing.T) {
 		clean, "\uFEFF" + strings.ReplaceAll(clean, "\n", "\r\n"), string(wide), "# Ours\n---\nversion: 1\n\n" + clean + "---\n",
 		"services:\n  till:\n    hosts: a, b\n    depends_on: db\n", `{"services":{"till":{"hosts":["a","b"],"depends_on":["db"]}}}`,
 	} {
-		if file, err := parseFile([]byte(text)); err != nil || fmt.Sprint(file.Services) != "map[till:{[a b] [db]}]" {
+		path := filepath.Join(t.TempDir(), "topology.yaml")
+		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		if file, err := ReadFile(path); err != nil || fmt.Sprint(file.Services) != "map[till:{[a b] [db]}]" {
 			t.Errorf("%q: %v, %v", text, file, err)
 		}
 	}
@@ -160,9 +166,9 @@ func TestABadFileNamesTheCause(t *testing.T) {
 		"": "names no service", "version: 2\nmeshes: {}": "update Kerf", "services:\n\ttill:": "indent with spaces",
 		"services:\n  till:\n    needs: [db]": "line 3: field needs is unknown", "services: [till]": "expected keys, not a list",
 		"services: {till: {hosts: {a: 1}}}": "give a list of names", "services: {a/b/c: }": "no service name",
-		"services: {till: }\n---\nservices: {till: }": "given twice", strings.Repeat(" ", maxFileSize+1): "at most 4 MiB",
+		"services: {till: }\n---\nservices: {till: }": "given twice",
 	} {
-		if _, err := parseFile([]byte(text)); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := parseFile(text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}

@@ -16,10 +16,8 @@ import (
 	"unicode/utf8"
 
 	"kerf/internal/pack"
+	"kerf/internal/userfile"
 )
-
-// headerLines is how far down a header is looked for, past a title or a sep= line.
-const headerLines = 30
 
 // synonyms joins the headings of Cloud, Data Center and people.
 var synonyms = map[string]string{
@@ -47,8 +45,8 @@ func FindHeader(head []byte) (Header, bool) {
 	var h Header
 	for line := range bytes.Lines(head) {
 		h.size, h.bareReturns = h.size+len(line), bytes.ContainsRune(bytes.TrimSpace(line), '\r')
-		for _, h.separator = range ",;\t|" {
-			h.headings, _ = h.reader(bytes.NewReader(line)).Read()
+		for _, h.separator = range userfile.Separators {
+			h.headings, _ = userfile.CSV(bytes.NewReader(line), h.separator).Read()
 			h.columns = map[string][]int{}
 			for i, heading := range h.headings {
 				name := strings.Map(lowerLetter, heading)
@@ -59,7 +57,7 @@ func FindHeader(head []byte) (Header, bool) {
 				return h, true
 			}
 		}
-		if h.above++; h.above == headerLines {
+		if h.above++; h.above == userfile.HeaderLines {
 			break
 		}
 	}
@@ -71,12 +69,6 @@ func lowerLetter(r rune) rune {
 		return -1
 	}
 	return unicode.ToLower(r)
-}
-
-func (h Header) reader(r io.Reader) *csv.Reader {
-	rows := csv.NewReader(r)
-	rows.Comma, rows.FieldsPerRecord, rows.TrimLeadingSpace = h.separator, -1, h.separator != '\t'
-	return rows
 }
 
 // ReadCSV yields the issues of an export, which r holds from its first byte. An issue is kept
@@ -92,7 +84,7 @@ func ReadCSV(r io.Reader, h Header, dates Dates) iter.Seq2[pack.Record, error] {
 			return
 		}
 		// Empty lines in place of those skipped keep the reader's line numbers true.
-		rows := h.reader(io.MultiReader(strings.NewReader(strings.Repeat("\n", h.above+1)), r))
+		rows := userfile.CSV(io.MultiReader(strings.NewReader(strings.Repeat("\n", h.above+1)), r), h.separator)
 		warned := false
 		for {
 			cells, err := rows.Read()
@@ -102,7 +94,7 @@ func ReadCSV(r io.Reader, h Header, dates Dates) iter.Seq2[pack.Record, error] {
 				}
 				continue
 			}
-			if isEmpty(cells) || slices.Equal(cells, h.headings) {
+			if userfile.IsEmpty(cells) || slices.Equal(cells, h.headings) {
 				continue
 			}
 			line, _ := rows.FieldPos(0)
@@ -121,10 +113,6 @@ func ReadCSV(r io.Reader, h Header, dates Dates) iter.Seq2[pack.Record, error] {
 	}
 }
 
-func isEmpty(cells []string) bool {
-	return !slices.ContainsFunc(cells, func(cell string) bool { return strings.TrimSpace(cell) != "" })
-}
-
 type row struct {
 	Header
 	cells   []string
@@ -133,7 +121,7 @@ type row struct {
 }
 
 func (r *row) defect() (pack.Defect, error) {
-	if !isEmpty(r.cells[min(len(r.cells), len(r.headings)):]) {
+	if !userfile.IsEmpty(r.cells[min(len(r.cells), len(r.headings)):]) {
 		return pack.Defect{}, fmt.Errorf("the row has %d cells and the header has %d; put quotes around a cell that holds %q",
 			len(r.cells), len(r.headings), r.separator)
 	}

@@ -5,9 +5,9 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"kerf/internal/entry"
+	"kerf/internal/view"
 )
 
 // A statement holds the parameters of SQL that is being written.
@@ -46,13 +46,13 @@ func (s *statement) withValues(sql string) string {
 func literal(value string) string {
 	var out strings.Builder
 	for _, r := range strings.ReplaceAll(value, "'", "''") {
-		if unicode.IsControl(r) {
+		if view.IsControl(r) {
 			fmt.Fprintf(&out, "' || chr(%d) || '", r)
 		} else {
 			out.WriteRune(r)
 		}
 	}
-	if strings.ContainsFunc(value, unicode.IsControl) {
+	if strings.ContainsFunc(value, view.IsControl) {
 		return "('" + out.String() + "')"
 	}
 	return "'" + out.String() + "'"
