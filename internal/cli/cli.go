@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"kerf/internal/config"
+	"kerf/internal/disk"
 	"kerf/internal/tools"
 	"kerf/internal/version"
 	"kerf/internal/view"
@@ -46,7 +47,7 @@ type app struct {
 
 // Main runs a command line and returns its exit status.
 func Main(args []string) int {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	ctx, stop := signal.NotifyContext(context.Background(), endingSignals()...)
 	defer stop()
 	// A second signal ends the process at once, even in a read that nothing can interrupt.
 	context.AfterFunc(ctx, stop)
@@ -55,18 +56,27 @@ func Main(args []string) int {
 	root := a.rootCommand()
 	root.SetArgs(args)
 	err := root.ExecuteContext(ctx)
+	err = disk.Advise(err, a.settings.Home)
 	switch {
 	case err == nil:
 		return exitDone
 	case errors.Is(err, errCheckFailed):
 		return exitCheckFailed
 	case ctx.Err() != nil:
-		err = errors.New("interrupted")
+		err = errors.New("interrupted; nothing is left half-written, so it is safe to run it again")
 	case a.settings.Redact == config.RedactIdentifiers:
 		err = a.toolbox.ConcealError(err)
 	}
 	fmt.Fprint(os.Stderr, new(view.Doc).Linef(view.Plain, "kerf: %v", err))
 	return exitError
+}
+
+// endingSignals are those after which Kerf clears up. A closed terminal is one, except under nohup.
+func endingSignals() []os.Signal {
+	if signal.Ignored(syscall.SIGHUP) {
+		return []os.Signal{os.Interrupt, syscall.SIGTERM}
+	}
+	return []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP}
 }
 
 func (a *app) rootCommand() *cobra.Command {

@@ -11,6 +11,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"kerf/internal/entry"
+	"kerf/internal/store"
 )
 
 func TestMain(m *testing.M) {
@@ -34,6 +35,12 @@ func TestScripts(t *testing.T) {
 			// "replace FILE OLD NEW" edits a file's bytes.
 			"replace": func(ts *testscript.TestScript, _ bool, args []string) {
 				ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(strings.ReplaceAll(ts.ReadFile(args[0]), args[1], args[2])), 0o600))
+			},
+			// "reseal FILE" gives an edited manifest its checksum.
+			"reseal": func(ts *testscript.TestScript, _ bool, args []string) {
+				text, err := new(decode[store.Manifest](t, ts.ReadFile(args[0]))).Encode()
+				ts.Check(err)
+				ts.Check(os.WriteFile(ts.MkAbs(args[0]), text, 0o600))
 			},
 			// "exits N ARGS" runs kerf and checks its exact status.
 			"exits": func(ts *testscript.TestScript, _ bool, args []string) {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"kerf/internal/disk"
 	"kerf/internal/pack"
 	"kerf/internal/pack/curated"
 	"kerf/internal/pack/exchange"
@@ -55,7 +56,7 @@ func (a *app) exportKnowledge(ctx context.Context, from *pack.Pack, path string)
 	}
 	file, summary, err := exchange.Export(ctx, from)
 	if err == nil {
-		err = os.WriteFile(path, file, 0o600)
+		err = disk.WriteOutput(path, file)
 	}
 	if err != nil {
 		return err

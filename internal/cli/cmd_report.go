@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"kerf/internal/config"
+	"kerf/internal/disk"
 	"kerf/internal/tools"
 	"kerf/internal/view"
 )
@@ -62,7 +63,7 @@ func (a *app) writeReport(ctx context.Context, flags reportFlags) error {
 	}
 	if flags.output == "" || flags.output == "-" {
 		_, err = io.WriteString(os.Stdout, text)
-	} else if err = os.WriteFile(flags.output, []byte(text), 0o600); err == nil {
+	} else if err = disk.WriteOutput(flags.output, []byte(text)); err == nil {
 		told.Linef(view.Plain, "Wrote %s [%s]", view.Name(flags.output), reply.Envelope.EvidenceID)
 	}
 	fmt.Fprint(os.Stderr, told)

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"time"
+
+	"kerf/internal/disk"
 )
 
 const timeLayout = "2006-01-02T15:04:05.000Z"
@@ -11,12 +13,17 @@ const timeLayout = "2006-01-02T15:04:05.000Z"
 // Append adds a record durably. An answer quotes its own id, so describe is told the id and
 // returns the call; it runs under the lock. Append takes no context: a cancelled call is evidence too.
 func (l *Ledger) Append(describe func(ID) Call) error {
-	err := l.withDatabase(func(db *database) error { return l.appendTo(db, describe) })
+	err := l.useDatabase(func(db *database) error { return l.appendTo(db, describe) })
 	if err == nil || errors.Is(err, errNewer) {
 		return err
 	}
-	return fmt.Errorf("cannot record evidence: %w. Check that %s is writable and has room, or set KERF_HOME to a folder that is; "+
-		"if the ledger is damaged, restore its files or move ledger.* elsewhere to start a new one", err, l.home)
+	if disk.IsRefusal(err, l.home) {
+		return disk.Advise(fmt.Errorf("cannot record evidence: %w", err), l.home)
+	}
+	if errors.Is(err, errHeld) {
+		return fmt.Errorf("cannot record evidence: %w", err)
+	}
+	return l.damaged(fmt.Errorf("cannot record evidence: %w", err))
 }
 
 func (l *Ledger) appendTo(db *database, describe func(ID) Call) error {

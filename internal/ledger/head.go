@@ -11,6 +11,7 @@ import (
 	"regexp"
 	"strings"
 
+	"kerf/internal/disk"
 	"kerf/internal/view"
 )
 
@@ -143,13 +144,5 @@ func (l *Ledger) writeHead(key ed25519.PrivateKey, h Head) error {
 // replace gives a file a new line of content, whole or not at all. It does not sync the
 // folder: SQLite does with the next record, and a head that falls behind loses nothing.
 func (l *Ledger) replace(name string, line []byte) error {
-	file, err := os.OpenFile(l.path(name+".new"), os.O_WRONLY|os.O_CREATE|os.O_TRUNC, fileMode)
-	if err != nil {
-		return err
-	}
-	_, err = file.Write(append(line, '\n'))
-	if err = errors.Join(err, file.Sync(), file.Close()); err != nil {
-		return err
-	}
-	return os.Rename(file.Name(), l.path(name))
+	return disk.Replace(l.path(name), append(line, '\n'))
 }

@@ -15,6 +15,8 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+
+	"kerf/internal/disk"
 )
 
 // FormatVersion is the version of the database and of the head file.
@@ -47,6 +49,7 @@ var (
 	ErrBroken = errors.New("the ledger is broken")
 
 	errNewer = errors.New("upgrade Kerf")
+	errHeld  = errors.New("resume or end it")
 )
 
 func newerError(version int) error {
@@ -71,15 +74,28 @@ func (l *Ledger) locked(do func() error) error {
 	defer cancel()
 	lock := flock.New(l.path(lockFile), flock.SetPermissions(fileMode))
 	if _, err := lock.TryLockContext(ctx, lockRetry); errors.Is(err, context.DeadlineExceeded) {
-		return fmt.Errorf("another Kerf has held %s for %s; resume or end it", lock.Path(), lockPatience)
+		return fmt.Errorf("another Kerf has held %s for %s; %w", lock.Path(), lockPatience, errHeld)
 	} else if err != nil {
 		return err
 	}
 	return errors.Join(do(), lock.Unlock())
 }
 
-// withDatabase runs do under the lock.
+// withDatabase is useDatabase that says what to do about damage.
 func (l *Ledger) withDatabase(do func(*database) error) error {
+	err := l.useDatabase(do)
+	if disk.IsDamagedDatabase(err) {
+		return l.damaged(err)
+	}
+	return err
+}
+
+func (l *Ledger) damaged(err error) error {
+	return fmt.Errorf("%w; restore ledger.* in %s from a backup, or move those files elsewhere to start a new ledger", err, l.home)
+}
+
+// useDatabase runs do under the lock.
+func (l *Ledger) useDatabase(do func(*database) error) error {
 	return l.locked(func() error {
 		db, err := l.openDatabase()
 		if err != nil {

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+
+	"kerf/internal/disk"
 )
 
 // listedProblems keeps a report small, whatever was done to the ledger.
@@ -63,7 +65,7 @@ func (l *Ledger) Verify(ctx context.Context, expected Head) (Report, error) {
 	switch {
 	case ctx.Err() != nil:
 		return Report{}, ctx.Err()
-	case errors.Is(unreadable, errNewer):
+	case errors.Is(unreadable, errNewer), disk.IsRefusal(unreadable, l.home):
 		return Report{}, unreadable
 	case unreadable != nil:
 		v.add(Problem{Kind: DatabaseDamaged, Detail: fmt.Sprintf("%s cannot be read from %s on (%v)", databaseFile, v.reached.ID+1, unreadable)})

@@ -13,6 +13,8 @@ import (
 	"path/filepath"
 
 	_ "modernc.org/sqlite" // The driver.
+
+	"kerf/internal/disk"
 )
 
 // FormatVersion is that of pack.db. The index holds hashes of clues, so a change to how they
@@ -30,7 +32,10 @@ var (
 func Path(home string) string { return filepath.Join(home, "pack.db") }
 
 // A Pack is an open pack.db, through a connection that cannot write.
-type Pack struct{ db *sql.DB }
+type Pack struct {
+	db   *sql.DB
+	path string
+}
 
 // Open opens the pack of a data folder.
 func Open(ctx context.Context, home string) (*Pack, error) {
@@ -42,8 +47,11 @@ func Open(ctx context.Context, home string) (*Pack, error) {
 	if err != nil {
 		return nil, err
 	}
+	p := &Pack{db, path}
 	var version int
 	switch err = db.QueryRowContext(ctx, "PRAGMA user_version").Scan(&version); {
+	case disk.IsDamagedDatabase(err):
+		err = p.Explain(err)
 	case err != nil:
 		err = fmt.Errorf("%s: %w", path, err)
 	case version == 0:
@@ -51,7 +59,7 @@ func Open(ctx context.Context, home string) (*Pack, error) {
 	case version > FormatVersion:
 		err = fmt.Errorf("%s has format version %d, and this Kerf reads up to %d; upgrade Kerf", path, version, FormatVersion)
 	default:
-		return &Pack{db}, nil
+		return p, nil
 	}
 	return nil, errors.Join(err, db.Close())
 }
@@ -142,7 +150,7 @@ func (p *Pack) Marks(ctx context.Context, key string) ([]Mark, error) {
 // SyncState returns what was last saved for a tracker, which is empty if nothing was.
 func (p *Pack) SyncState(ctx context.Context, source string) (state string, err error) {
 	err = p.db.QueryRowContext(ctx, "SELECT coalesce((SELECT state FROM syncs WHERE source = ?), '')", source).Scan(&state)
-	return state, err
+	return state, p.Explain(err)
 }
 
 func scanOne[T any](rows *sql.Rows) (value T, err error) {
@@ -155,17 +163,17 @@ func query[T any](ctx context.Context, p *Pack, text string, values []any, scan 
 		var none T
 		rows, err := p.db.QueryContext(ctx, text, values...)
 		if err != nil {
-			yield(none, err)
+			yield(none, p.Explain(err))
 			return
 		}
 		defer rows.Close()
 		for rows.Next() {
-			if value, err := scan(rows); !yield(value, err) || err != nil {
+			if value, err := scan(rows); !yield(value, p.Explain(err)) || err != nil {
 				return
 			}
 		}
 		if err := rows.Err(); err != nil {
-			yield(none, err)
+			yield(none, p.Explain(err))
 		}
 	}
 }

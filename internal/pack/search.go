@@ -92,7 +92,7 @@ func (p *Pack) addKin(ctx context.Context, matches []Match, logged entry.Time) (
 func (p *Pack) match(ctx context.Context, said reading, limit int) ([]Match, error) {
 	probes := probesFor(said.sightings)
 	if err := p.lookUp(ctx, probes); err != nil {
-		return nil, err
+		return nil, p.Explain(err)
 	}
 	candidates, err := p.rank(ctx, probes, said.logged)
 	var matches []Match

@@ -21,6 +21,7 @@ func (r reason) Error() string { return string(r) }
 const (
 	errTruncated reason = "truncated"
 	errShrank    reason = "truncated while it was being read"
+	errRewritten reason = "rewritten while it was being read, so its entries may be of two versions"
 	errEncrypted reason = "encrypted: unpack it with its password first"
 )
 

@@ -1,6 +1,7 @@
 package source
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"io"
@@ -51,7 +52,28 @@ func (w *walker) readFile(it item, dir opener, name string, listedSize int64) er
 		return specialGap(info.Mode())
 	}
 	it.modTime = info.ModTime()
-	return w.peel(it, io.NewSectionReader(&diskFile{w.ctx, f, info.Size(), in}, 0, info.Size()))
+	before := endsOf(f, info.Size())
+	err = w.peel(it, io.NewSectionReader(&diskFile{w.ctx, f, info.Size(), in}, 0, info.Size()))
+	if after := endsOf(f, info.Size()); before != nil && after != nil && !bytes.Equal(before, after) {
+		return errRewritten
+	}
+	return err
+}
+
+// endsOf returns the first and last bytes of a file that had that size. A log that only grows keeps them; one
+// that was emptied and filled again does not. It is nil for a file that has shrunk, or that is read in one go.
+func endsOf(f *os.File, size int64) []byte {
+	const endBytes = 512
+	if size <= headSize {
+		return nil
+	}
+	ends := make([]byte, 2*endBytes)
+	_, headErr := f.ReadAt(ends[:endBytes], 0)
+	_, tailErr := f.ReadAt(ends[endBytes:], size-endBytes)
+	if headErr != nil || tailErr != nil {
+		return nil
+	}
+	return ends
 }
 
 // A diskFile is an open file that had size bytes.

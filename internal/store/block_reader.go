@@ -48,7 +48,7 @@ func (r *blockReader) read(ctx context.Context, number int32, visit func(*entry.
 	more := true
 	err := r.source.ReadBlock(ctx, number, func(row *Row) bool {
 		if err := row.Entry(r.catalog, &e); err != nil {
-			damage = r.generation.unreadable("entries", err)
+			damage = r.generation.Unreadable("entries", err)
 			return false
 		}
 		more = r.generation.subset.skips(&e) || visit(&e)

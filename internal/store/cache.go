@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -10,12 +11,13 @@ import (
 // cacheFolder, within a generation, holds what was worked out from it later. It may be deleted.
 const cacheFolder = "cache"
 
-// Cached returns what Cache kept under that name, or nil.
+// Cached returns what Cache kept under that name, or nil if it is missing or damaged.
 func (g *Generation) Cached(name string) []byte {
 	if s := g.subset; s != nil {
 		return s.whole.Cached(s.name + "-" + name)
 	}
-	data, _ := os.ReadFile(filepath.Join(g.Dir, cacheFolder, name))
+	sealed, _ := os.ReadFile(filepath.Join(g.Dir, cacheFolder, name))
+	data, _ := cacheSeal.check(sealed)
 	return data
 }
 
@@ -28,18 +30,15 @@ func (g *Generation) Cache(name string, data []byte) error {
 	if err != nil {
 		return err
 	}
-	file, err := os.CreateTemp(dir, "draft-")
+	draft, err := g.store.NewDraft()
 	if err != nil {
 		return err
 	}
-	_, err = file.Write(data)
-	if err = errors.Join(err, closeDurably(file)); err == nil {
-		err = os.Rename(file.Name(), filepath.Join(dir, name))
+	defer draft.Close()
+	if err := cmp.Or(draft.writeBytes(name, cacheSeal.add(data)), draft.syncs.Wait()); err != nil {
+		return err
 	}
-	if err != nil {
-		return errors.Join(err, os.Remove(file.Name()))
-	}
-	return nil
+	return os.Rename(filepath.Join(draft.dir, name), filepath.Join(dir, name))
 }
 
 func (g *Generation) makeCacheFolder() (string, error) {

@@ -19,7 +19,7 @@ import (
 // A generation that is kept elsewhere is read from a copy of its manifest and tables. The copy's folder
 // is named by the generation's ID, so it is never stale, and it may be deleted at any time.
 
-var packedFiles = []string{manifestFile, filesTable, templateTable, ShapeTable, profileFile}
+var packedFiles = append([]string{manifestFile}, tableFiles...)
 
 // plainName is for what another machine wrote and this one puts in a path.
 var plainName = regexp.MustCompile(`^[\w-]+$`)
@@ -63,7 +63,7 @@ func (s *Store) OpenCopy(label string, number int, id string, fetch func() ([]by
 	}
 	dir := filepath.Join(s.caseDir(label), id)
 	g, err := s.openGeneration(dir, label, number)
-	if err != nil || slices.ContainsFunc(packedFiles, func(name string) bool { return !exists(g.TablePath(name)) }) {
+	if err != nil || g.CheckFiles(tableFiles...) != nil {
 		if err := s.unpack(dir, fetch); err != nil {
 			return nil, fmt.Errorf("case %q: %w", label, err)
 		}
@@ -72,7 +72,7 @@ func (s *Store) OpenCopy(label string, number int, id string, fetch func() ([]by
 		}
 	}
 	if slices.ContainsFunc(g.Segments, func(s Segment) bool { return !plainName.MatchString(s.Name) }) {
-		return nil, g.unreadable(manifestFile, errors.New("a segment has a bad name"))
+		return nil, g.Unreadable(manifestFile, errors.New("a segment has a bad name"))
 	}
 	return g, nil
 }

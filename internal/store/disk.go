@@ -16,18 +16,38 @@ const (
 	fileMode   = 0o600
 )
 
-func createFile(path string) (*os.File, error) {
-	return os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, fileMode)
+// A draftFile is a file of a draft, with the checksum of what has been written to it.
+type draftFile struct {
+	file *os.File
+	sum  checksum
+}
+
+func (d *Draft) createFile(name string) (*draftFile, error) {
+	file, err := os.OpenFile(filepath.Join(d.dir, name), os.O_WRONLY|os.O_CREATE|os.O_EXCL, fileMode)
+	return &draftFile{file: file}, err
+}
+
+func (f *draftFile) Write(p []byte) (int, error) {
+	_, _ = f.sum.Write(p)
+	return f.file.Write(p)
 }
 
 func closeDurably(file *os.File) error { return errors.Join(file.Sync(), file.Close()) }
 
 // settle syncs and closes a file in the background, so that a busy disk stalls no parser. Finish waits for it.
-func (d *Draft) settle(file *os.File) { d.syncs.Go(func() error { return closeDurably(file) }) }
+func (d *Draft) settle(f *draftFile) {
+	// A filter has a checksum in each page, and may be deleted.
+	if name := filepath.Base(f.file.Name()); filepath.Ext(name) != filterExtension {
+		d.mu.Lock()
+		d.checksums[name] = f.sum.String()
+		d.mu.Unlock()
+	}
+	d.syncs.Go(func() error { return closeDurably(f.file) })
+}
 
 // writeFile creates a file of the draft, and fills it.
 func (d *Draft) writeFile(name string, fill func(io.Writer) error) error {
-	file, err := createFile(filepath.Join(d.dir, name))
+	file, err := d.createFile(name)
 	if err != nil {
 		return err
 	}
@@ -37,6 +57,13 @@ func (d *Draft) writeFile(name string, fill func(io.Writer) error) error {
 	}
 	d.settle(file)
 	return err
+}
+
+func (d *Draft) writeBytes(name string, data []byte) error {
+	return d.writeFile(name, func(w io.Writer) error {
+		_, err := w.Write(data)
+		return err
+	})
 }
 
 // syncFolder makes the names in dir durable. Windows has no call for it.

@@ -3,14 +3,13 @@ package store
 import (
 	"cmp"
 	"crypto/rand"
-	"encoding/json"
 	"errors"
-	"fmt"
-	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -20,7 +19,11 @@ import (
 	"kerf/internal/entry"
 )
 
-const lockExtension = ".lock"
+const (
+	lockExtension = ".lock"
+	// publishTries is far more races than a process loses; it ends one that is no race, as with a dangling link.
+	publishTries = 1000
+)
 
 // A Draft is a generation being written. Its process holds a lock beside it, by which
 // others tell it from one that a killed process left behind.
@@ -30,6 +33,11 @@ type Draft struct {
 	lock     *flock.Flock
 	segments atomic.Int32
 	syncs    errgroup.Group
+	// release ends the hold that Publish takes.
+	release func()
+
+	mu        sync.Mutex
+	checksums map[string]string
 }
 
 // Contents is what a draft needs besides its segments.
@@ -45,33 +53,48 @@ type Contents struct {
 // NewDraft starts a generation, and clears away abandoned drafts. The caller must Close it.
 func (s *Store) NewDraft() (*Draft, error) {
 	if err := os.MkdirAll(s.drafts, folderMode); err != nil {
-		return nil, fmt.Errorf("cannot write to the data folder (KERF_HOME chooses another): %w", err)
+		return nil, err
 	}
 	s.sweepDrafts()
-	draft := s.draftNamed(rand.Text())
-	if err := draft.lock.Lock(); err != nil {
-		return nil, fmt.Errorf("cannot write to the data folder (KERF_HOME chooses another): %w", err)
+	for {
+		draft := s.draftNamed(rand.Text())
+		if err := draft.lock.Lock(); err != nil {
+			return nil, err
+		}
+		if draft.lostItsLock() {
+			_ = draft.Close()
+			continue
+		}
+		if err := os.Mkdir(draft.dir, folderMode); err != nil {
+			return nil, errors.Join(err, draft.Close())
+		}
+		return draft, nil
 	}
-	if err := os.Mkdir(draft.dir, folderMode); err != nil {
-		return nil, errors.Join(err, draft.Close())
-	}
-	return draft, nil
+}
+
+// lostItsLock reports whether a sweep took the lock's file for abandoned, between its making and its locking.
+func (d *Draft) lostItsLock() bool {
+	held, heldErr := d.lock.Stat()
+	named, err := os.Stat(d.lock.Path())
+	return errors.Is(err, fs.ErrNotExist) || cmp.Or(heldErr, err) == nil && !os.SameFile(held, named)
 }
 
 func (s *Store) draftNamed(id string) *Draft {
 	dir := filepath.Join(s.drafts, id)
-	return &Draft{store: s, id: id, dir: dir, lock: flock.New(dir+lockExtension, flock.SetPermissions(fileMode))}
+	return &Draft{
+		store: s, id: id, dir: dir, lock: flock.New(dir+lockExtension, flock.SetPermissions(fileMode)),
+		release: func() {}, checksums: map[string]string{},
+	}
 }
 
-// sweepDrafts ignores errors: what it leaves, a later sweep tries again.
+// sweepDrafts ignores errors: what it leaves, a later sweep tries again. A draft's lock is made before
+// its folder and removed after it, so a folder without one is nobody's. Sweeping needs no room on the disk.
 func (s *Store) sweepDrafts() {
 	names, _ := listFolder(s.drafts)
 	for _, name := range names {
-		if strings.HasSuffix(name, lockExtension) {
-			continue
-		}
-		draft := s.draftNamed(name)
-		if abandoned, _ := draft.lock.TryLock(); abandoned {
+		draft := s.draftNamed(strings.TrimSuffix(name, lockExtension))
+		draft.lock = flock.New(draft.lock.Path(), flock.SetFlag(os.O_RDWR))
+		if abandoned, err := draft.lock.TryLock(); abandoned || errors.Is(err, fs.ErrNotExist) && name == draft.id {
 			_ = draft.Close()
 		}
 	}
@@ -86,23 +109,31 @@ func (d *Draft) Finish(c Contents) (*Generation, error) {
 	manifest := c.Manifest
 	manifest.Version, manifest.ID, manifest.Created = FormatVersion, cmp.Or(manifest.ID, d.id), cmp.Or(manifest.Created, time.Now().UTC())
 	manifest.CrowdedShapes, manifest.OverflowTemplate = c.Shapes.Crowded, c.Shapes.Overflow
-	writeManifest := func(w io.Writer) error { return json.NewEncoder(w).Encode(manifest) }
-	if err := cmp.Or(d.writeTables(c), d.writeFile(manifestFile, writeManifest), d.syncs.Wait()); err != nil {
+	if err := d.writeTables(c); err != nil {
+		return nil, err
+	}
+	manifest.Checksums = maps.Clone(d.checksums)
+	text, err := manifest.Encode()
+	if err = cmp.Or(err, d.writeBytes(manifestFile, text), d.syncs.Wait()); err != nil {
 		return nil, err
 	}
 	generation := d.store.newGeneration(d.dir, manifest)
+	if generation.opened, err = os.Stat(filepath.Join(d.dir, manifestFile)); err != nil {
+		return nil, err
+	}
 	generation.remember(c)
 	return generation, syncFolder(d.dir)
 }
 
 // Publish makes the finished generation the current one of a case, and drops those
-// before the previous one.
+// before the previous one. The draft holds it until Close.
 func (d *Draft) Publish(generation *Generation, label string) error {
 	s := d.store
 	if _, err := s.Open(label, 0); errors.Is(err, ErrNewer) {
 		return err
 	}
-	for {
+	d.release = generation.Hold()
+	for tries := 1; ; tries++ {
 		numbers, err := s.generations(label)
 		if err != nil {
 			return err
@@ -111,22 +142,20 @@ func (d *Draft) Publish(generation *Generation, label string) error {
 		if len(numbers) > 0 {
 			number = numbers[len(numbers)-1] + 1
 		}
-		if err := os.MkdirAll(s.caseDir(label), folderMode); err != nil {
-			return err
-		}
 		dir := s.generationDir(label, number)
-		if err := os.Rename(d.dir, dir); errors.Is(err, fs.ErrExist) {
-			continue // Another process took that number.
+		if err = os.MkdirAll(s.caseDir(label), folderMode); err == nil {
+			err = os.Rename(d.dir, dir)
+		}
+		if tries < publishTries && (errors.Is(err, fs.ErrExist) || errors.Is(err, fs.ErrNotExist)) {
+			continue // Another process took that number, or removed the case.
 		} else if err != nil {
 			return err
 		}
 		generation.Dir, generation.Label, generation.Number = dir, label, number
-		if err := errors.Join(syncFolder(s.caseDir(label)), syncFolder(s.cases)); err != nil {
+		if err := errors.Join(syncFolder(s.caseDir(label)), syncFolder(s.cases)); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
-		for _, old := range numbers[:max(0, len(numbers)+1-KeptGenerations)] {
-			_ = s.discard(s.generationDir(label, old)) // The next ingest tries again.
-		}
+		s.dropOld(label)
 		return nil
 	}
 }
@@ -134,7 +163,12 @@ func (d *Draft) Publish(generation *Generation, label string) error {
 // Close deletes whatever was not published.
 func (d *Draft) Close() error {
 	_ = d.syncs.Wait() // Only what is published must be on disk.
-	err := errors.Join(os.RemoveAll(d.dir), d.lock.Unlock())
-	_ = os.Remove(d.lock.Path()) // A sweep may have got there first.
+	d.release()
+	err := os.RemoveAll(d.dir)
+	// The file goes while it is locked, for lostItsLock to see. Windows removes it only once it is closed.
+	kept := os.Remove(d.lock.Path())
+	if err = errors.Join(err, d.lock.Unlock()); kept != nil {
+		_ = os.Remove(d.lock.Path())
+	}
 	return err
 }

@@ -2,7 +2,9 @@ package store
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"sync"
@@ -26,10 +28,14 @@ type Generation struct {
 	store *Store
 	// subset is nil for a whole generation.
 	subset *subset
+	// opened is the manifest's file, by which the generation is told from another in its place.
+	opened fs.FileInfo
+	// checks holds, by name, the outcome of checking each file.
+	checks *sync.Map
 }
 
 func (s *Store) newGeneration(dir string, manifest Manifest) *Generation {
-	g := &Generation{Dir: dir, Manifest: manifest, store: s}
+	g := &Generation{Dir: dir, Manifest: manifest, store: s, checks: new(sync.Map)}
 	g.Files = sync.OnceValues(g.readFiles)
 	g.Profile = sync.OnceValues(g.readProfile)
 	g.Catalog = sync.OnceValues(g.readCatalog)
@@ -47,6 +53,7 @@ func (g *Generation) remember(c Contents) {
 func (s *Store) openGeneration(dir, label string, number int) (*Generation, error) {
 	g := s.newGeneration(dir, Manifest{})
 	g.Label, g.Number = label, number
+	g.opened, _ = os.Stat(filepath.Join(dir, manifestFile)) // If this fails, so does the read.
 	data, err := os.ReadFile(filepath.Join(dir, manifestFile))
 	if err == nil {
 		err = json.Unmarshal(data, &g.Manifest)
@@ -54,14 +61,24 @@ func (s *Store) openGeneration(dir, label string, number int) (*Generation, erro
 	if g.Version > FormatVersion {
 		return nil, fmt.Errorf("case %q has format version %d, and this Kerf reads up to %d; %w", label, g.Version, FormatVersion, ErrNewer)
 	}
+	if err == nil {
+		_, err = manifestSeal.check(data)
+	}
 	if err != nil {
-		return nil, g.unreadable(manifestFile, err)
+		return nil, g.Unreadable(manifestFile, err)
 	}
 	return g, nil
 }
 
-func (g *Generation) unreadable(file string, err error) error {
-	return fmt.Errorf("case %q is damaged or was just removed; ingest its logs again (%s: %w)", g.Label, file, err)
+// Unreadable is the error for a part of the generation that could not be read.
+func (g *Generation) Unreadable(part string, err error) error {
+	if gone := g.CheckStored(); gone != nil {
+		return gone
+	}
+	if errors.Is(err, fs.ErrPermission) {
+		return fmt.Errorf("cannot read case %q: %w", g.Label, err)
+	}
+	return fmt.Errorf("case %q is damaged; ingest its logs again (%s: %w)", g.Label, part, err)
 }
 
 // Candidates returns the blocks of a segment that may meet need. Without a filter, that is all.

@@ -25,6 +25,8 @@ const (
 	ShapeTable = "shapes.parquet"
 )
 
+var tableFiles = []string{filesTable, templateTable, ShapeTable, profileFile}
+
 // A Manifest describes a generation. Every query reads it, so it stays small.
 type Manifest struct {
 	Version int `json:"version"`
@@ -41,6 +43,8 @@ type Manifest struct {
 	Summary  entry.Summary  `json:"summary"`
 	Coverage entry.Coverage `json:"coverage"`
 	Segments []Segment      `json:"segments"`
+	// Checksums has the CRC-32C of each table and segment, by file name.
+	Checksums map[string]string `json:"checksums"`
 	// Location is nil when the entries are in the segments' files.
 	Location *Location `json:"location,omitempty"`
 

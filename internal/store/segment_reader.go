@@ -50,8 +50,11 @@ func (r *segmentReader) Close() {
 
 func (r *segmentReader) ReadBlock(_ context.Context, number int32, visit func(*Row) bool) error {
 	place := r.places[number]
+	if err := r.generation.CheckFiles(place.segment.FileName()); err != nil {
+		return err
+	}
 	if err := r.readRowGroup(place, visit); err != nil {
-		return r.generation.unreadable(place.segment.FileName(), err)
+		return r.generation.Unreadable(place.segment.FileName(), err)
 	}
 	return nil
 }

@@ -2,8 +2,6 @@ package store
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 
 	"github.com/parquet-go/parquet-go"
@@ -40,7 +38,7 @@ type SegmentWriter struct {
 	draft    *Draft
 	segments []Segment
 	// file is nil between segments.
-	file    *os.File
+	file    *draftFile
 	parquet *parquet.GenericWriter[Row]
 	filter  gram.Builder
 	columns [columnCount][batchRows]parquet.Value
@@ -161,7 +159,7 @@ func (w *SegmentWriter) Close() ([]Segment, error) {
 
 func (w *SegmentWriter) startSegment() error {
 	name := fmt.Sprintf("%s%04d", segmentPrefix, w.draft.segments.Add(1))
-	file, err := createFile(filepath.Join(w.draft.dir, name+segmentExtension))
+	file, err := w.draft.createFile(name + segmentExtension)
 	if err != nil {
 		return err
 	}

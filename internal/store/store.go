@@ -2,10 +2,11 @@
 //
 // A case is a folder of generations. A generation is a folder of immutable files: Parquet
 // segments with their gram filters, small tables, and a manifest. It is written as a draft and
-// renamed into place, so a killed ingest leaves the case as it was and readers need no lock.
+// renamed into place, so a killed ingest leaves the case as it was and readers wait for nobody.
 package store
 
 import (
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -112,7 +113,11 @@ func (s *Store) Open(label string, number int) (*Generation, error) {
 	case len(numbers) == 0:
 		return nil, NoCase(label, s.Labels)
 	case number == 0:
-		number = numbers[len(numbers)-1]
+		g, err := s.openGeneration(s.generationDir(label, numbers[len(numbers)-1]), label, numbers[len(numbers)-1])
+		if now, _ := s.generations(label); errors.Is(err, errGone) && !slices.Equal(now, numbers) {
+			return s.Open(label, 0)
+		}
+		return g, err
 	case !slices.Contains(numbers, number):
 		return nil, NoGeneration(label, number, numbers)
 	}
@@ -149,13 +154,15 @@ func (s *Store) Remove(label string) error {
 }
 
 // discard first moves dir out of sight, so that nobody opens what is half deleted.
+// It makes no file, since it is the cure for a full disk.
 func (s *Store) discard(dir string) error {
-	bin, err := s.NewDraft()
-	if err != nil {
+	if err := os.MkdirAll(s.drafts, folderMode); err != nil {
 		return err
 	}
-	if err := os.Rename(dir, filepath.Join(bin.dir, "discarded")); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return errors.Join(err, bin.Close())
+	s.sweepDrafts()
+	bin := filepath.Join(s.drafts, rand.Text())
+	if err := os.Rename(dir, bin); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
 	}
-	return bin.Close()
+	return os.RemoveAll(bin)
 }

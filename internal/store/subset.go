@@ -22,8 +22,15 @@ type subset struct {
 // Subset opens what PublishSubset stored under that name. Its scans visit only what keep, which may be
 // called concurrently, accepts. Whoever reads its segments in another way must leave out the same.
 func (g *Generation) Subset(name string, keep func(*entry.Entry) bool) (*Generation, error) {
-	part, err := g.store.openGeneration(filepath.Join(g.Dir, cacheFolder, name), g.Label, g.Number)
+	dir := filepath.Join(g.Dir, cacheFolder, name)
+	part, err := g.store.openGeneration(dir, g.Label, g.Number)
+	if err == nil {
+		err = part.CheckFiles(tableFiles...)
+	}
 	if err != nil {
+		if !errors.Is(err, errGone) {
+			_ = g.store.discard(dir) // It is damaged, and would keep PublishSubset from storing another.
+		}
 		return nil, err
 	}
 	part.Dir, part.ID, part.Created, part.subset = g.Dir, g.ID+"/"+name, g.Created, &subset{g, name, keep}

@@ -1,11 +1,10 @@
 package store
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
-	"errors"
 	"io"
-	"os"
 	"slices"
 
 	"github.com/klauspost/compress/zstd"
@@ -55,7 +54,7 @@ type fileRow struct {
 }
 
 func (d *Draft) writeTables(c Contents) error {
-	return errors.Join(
+	return cmp.Or(
 		writeTable(d, filesTable, fileRows(c.Files)),
 		writeTable(d, templateTable, templateRows(c.Profile.Templates)),
 		writeTable(d, ShapeTable, shapeRows(c.Shapes)),
@@ -81,9 +80,13 @@ func writeTable[Row any](d *Draft, name string, rows []Row) error {
 }
 
 func readTable[Row any](g *Generation, name string) ([]Row, error) {
-	rows, err := parquet.ReadFile[Row](g.TablePath(name))
+	data, err := g.readChecked(name)
 	if err != nil {
-		return nil, g.unreadable(name, err)
+		return nil, err
+	}
+	rows, err := parquet.Read[Row](bytes.NewReader(data), int64(len(data)))
+	if err != nil {
+		return nil, g.Unreadable(name, err)
 	}
 	return rows, nil
 }
@@ -149,19 +152,18 @@ func (g *Generation) readCatalog() (*Catalog, error) {
 }
 
 func (g *Generation) readProfile() (*Profile, error) {
-	file, err := os.Open(g.TablePath(profileFile))
+	data, err := g.readChecked(profileFile)
 	if err != nil {
-		return nil, g.unreadable(profileFile, err)
+		return nil, err
 	}
-	defer file.Close()
-	text, err := zstd.NewReader(file, zstd.WithDecoderConcurrency(1))
+	text, err := zstd.NewReader(bytes.NewReader(data), zstd.WithDecoderConcurrency(1))
 	if err != nil {
 		return nil, err
 	}
 	defer text.Close()
 	profile := &Profile{}
 	if err := json.NewDecoder(text).Decode(profile); err != nil {
-		return nil, g.unreadable(profileFile, err)
+		return nil, g.Unreadable(profileFile, err)
 	}
 	return profile, nil
 }

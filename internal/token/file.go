@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+
+	"kerf/internal/disk"
 )
 
 const (
@@ -80,13 +82,9 @@ func (s *Store) change(edit func([]stored) ([]stored, error)) (err error) {
 }
 
 func (s *Store) write(all []stored) error {
-	draft, err := os.OpenFile(s.path()+".draft", os.O_WRONLY|os.O_CREATE|os.O_TRUNC, fileMode)
+	text, err := json.Marshal(contents{formatVersion, all})
 	if err != nil {
 		return err
 	}
-	err = json.NewEncoder(draft).Encode(contents{formatVersion, all})
-	if err = errors.Join(err, draft.Sync(), draft.Close()); err != nil {
-		return err
-	}
-	return os.Rename(draft.Name(), s.path())
+	return disk.Replace(s.path(), append(text, '\n'))
 }

@@ -47,6 +47,7 @@ type call struct {
 	maxBytes int
 	// opened lists the generations that the call has read.
 	opened []pin
+	holds  holds
 	// admit is viewOf within the call's context.
 	admit func(*store.Generation) (restrict.View, error)
 	// replaying is set when the call may read only the generations that are pinned.
@@ -82,7 +83,11 @@ func (c *call) open(label string, generation int) (openCase, error) {
 			return openCase{}, ingestingError{in}
 		}
 	}
-	return c.openStored(label, generation)
+	open, err := c.openStored(label, generation)
+	if err == nil {
+		c.holds.take(open.Generation)
+	}
+	return open, err
 }
 
 // adopt is the one door to a stored case: what comes through it holds only what the caller may see.

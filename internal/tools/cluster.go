@@ -20,7 +20,8 @@ type shelf interface {
 func (r reading) publish(ctx context.Context, label string, job ingest.Job, draft *store.Draft) (*store.Generation, error) {
 	run := func() (*store.Generation, error) {
 		g, err := ingest.Run(ctx, job, draft)
-		return g, cmp.Or(r.caller.Upload.failure(), err)
+		// Ctrl-C also ends the command that feeds a pipe, and what that cut short is no log to keep.
+		return g, cmp.Or(r.caller.Upload.failure(), err, ctx.Err())
 	}
 	if r.cluster == nil {
 		g, err := run()

@@ -11,6 +11,8 @@ import (
 	"al.essio.dev/pkg/shellescape"
 
 	"kerf/internal/config"
+	"kerf/internal/disk"
+	"kerf/internal/pack"
 	"kerf/internal/parse"
 	"kerf/internal/query/duck"
 	"kerf/internal/redact"
@@ -55,6 +57,7 @@ func CheckInstallation(ctx context.Context, load func() (config.Settings, error)
 	t := New(settings)
 	defer t.Close()
 	checkup.add(t.checkConfig(), t.checkDataFolder(), t.checkFormats(), t.checkOwnership(), t.checkLedger(ctx), checkDuckDB(ctx))
+	checkup.add(t.checkPack(ctx)...)
 	checkup.add(t.checkEngine()...)
 	checkup.add(t.checkSources(ctx)...)
 	checkup.add(t.checkModel(ctx, tryModel)...)
@@ -100,10 +103,14 @@ func (t *Toolbox) checkDataFolder() Finding {
 	onDisk := store.New(t.settings.Home) // With an engine, t.store holds only copies.
 	labels, listErr := onDisk.Labels()
 	if err = cmp.Or(err, listErr); err != nil {
-		return Finding{"data folder", Failed, err.Error(), "set KERF_HOME to a folder that you can write, or correct this one's permissions"}
+		return Finding{"data folder", Failed, err.Error(), "set KERF_HOME to a folder that you can write, or correct this one's permissions or free room on its disk"}
 	}
 	for _, label := range labels {
-		if _, err := onDisk.Open(label, 0); err != nil {
+		g, err := onDisk.Open(label, 0)
+		if err == nil {
+			err = g.Check()
+		}
+		if err != nil {
 			return Finding{"data folder", Failed, err.Error(), "run `kerf rm " + shellescape.Quote(label) + "`, and ingest its logs again"}
 		}
 	}
@@ -118,7 +125,8 @@ func tryWriting(dir string) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(probe.Close(), os.Remove(probe.Name()))
+	_, err = probe.WriteString("A full disk still takes an empty file.")
+	return errors.Join(err, probe.Close(), os.Remove(probe.Name()))
 }
 
 func (t *Toolbox) checkFormats() Finding {
@@ -151,6 +159,21 @@ func (t *Toolbox) checkLedger(ctx context.Context) Finding {
 		return Finding{"ledger", Failed, "broken, with " + problems + " that `kerf ledger verify` lists", remedy}
 	}
 	return Finding{"ledger", Passed, "intact, with " + view.Count(integrity.Records, "record"), ""}
+}
+
+// checkPack says nothing where there is no pack.
+func (t *Toolbox) checkPack(ctx context.Context) []Finding {
+	held, err := pack.Open(ctx, t.settings.Home)
+	if errors.Is(err, pack.ErrNoPack) {
+		return nil
+	} else if err == nil {
+		defer held.Close()
+		err = held.Check(ctx)
+	}
+	if err != nil {
+		return []Finding{{"pack", Failed, disk.Advise(err, t.settings.Home).Error(), ""}}
+	}
+	return []Finding{{"pack", Passed, pack.Path(t.settings.Home), ""}}
 }
 
 func checkDuckDB(ctx context.Context) Finding {

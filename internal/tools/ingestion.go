@@ -71,6 +71,7 @@ func (in *ingestion) isDone() bool { return isClosed(in.done) }
 func (in *ingestion) run(ctx context.Context, r reading, inputs []source.Input) {
 	defer close(in.cleared)
 	discard := func() {}
+	r.holds = new(holds)
 	defer func() {
 		if cause := recover(); cause != nil {
 			in.err = fmt.Errorf("a bug in Kerf stopped the ingest: %v\n%s", cause, debug.Stack())
@@ -78,6 +79,7 @@ func (in *ingestion) run(ctx context.Context, r reading, inputs []source.Input) 
 		close(in.done)
 		<-ctx.Done()
 		discard()
+		_ = r.holds.release() // The callers have had their digest.
 	}()
 	r.stage = &in.stage
 	if in.request.baseline != "" {

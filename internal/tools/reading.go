@@ -28,6 +28,8 @@ type reading struct {
 	exclude []string
 	// stage is told what is being read.
 	stage *atomic.Pointer[stage]
+	// holds takes the generation that into returns.
+	holds *holds
 }
 
 func (c *call) newReading(timezone string, year int) (reading, error) {
@@ -104,12 +106,15 @@ func (r reading) into(ctx context.Context, label string, inputs []source.Input) 
 	defer draft.Close()
 	job.Part = r.caller.Part
 	if g = r.alreadyRead(label, job); g != nil {
-		return g, true, r.learnNames(ctx, g)
+		if r.holds.take(g); g.CheckStored() == nil {
+			return g, true, r.learnNames(ctx, g)
+		}
 	}
 	r.stage.Store(&stage{plan: job.Plan, upload: r.caller.Upload})
 	if g, err = r.publish(ctx, label, job, draft); err != nil {
 		return nil, false, err
 	}
+	r.holds.take(g)
 	return g, false, r.learnNames(ctx, g)
 }
 

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"kerf/internal/disk"
 	"kerf/internal/ledger"
 	"kerf/internal/redact"
 	"kerf/internal/store"
@@ -68,6 +69,9 @@ func (c *call) record(given json.RawMessage, body *view.Doc, failure error) (Rep
 		recorded.Text = reply.Text.String()
 		return recorded
 	})
+	if disk.IsRefusal(failure, c.settings.Home) && disk.IsRefusal(err, c.settings.Home) {
+		err = nil // One cause, told once.
+	}
 	if err != nil && failure != nil {
 		err = fmt.Errorf("%w; and %w", failure, err)
 	}

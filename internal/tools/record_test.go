@@ -80,7 +80,7 @@ func TestNoAnswerIsGivenWithoutItsRecord(t *testing.T) {
 	if err := os.Remove(filepath.Join(b.box.settings.Home, "ledger.key")); err != nil {
 		t.Fatal(err)
 	}
-	b.wantError("search_logs", arguments{"query": "probe"}, "cannot record evidence: ledger.key is missing. Check that")
+	b.wantError("search_logs", arguments{"query": "probe"}, "cannot record evidence: ledger.key is missing; restore ledger.*")
 }
 
 func TestTheBudgetCoversTheEvidenceID(t *testing.T) {

@@ -17,6 +17,7 @@ import (
 
 	"kerf/internal/cluster"
 	"kerf/internal/config"
+	"kerf/internal/disk"
 	"kerf/internal/ledger"
 	"kerf/internal/redact"
 	"kerf/internal/source"
@@ -180,7 +181,7 @@ func (c *call) perform(ctx context.Context, arguments json.RawMessage) (body *vi
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("a bug in Kerf stopped %s: %v\n%s", c.tool.Name, cause, debug.Stack())
 		}
-		err = c.ConcealError(err)
+		err = c.ConcealError(disk.Advise(cmp.Or(c.holds.release(), err), c.settings.Home))
 	}()
 	if err := c.enter(ctx); err != nil {
 		return nil, err

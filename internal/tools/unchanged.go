@@ -1,9 +1,6 @@
 package tools
 
 import (
-	"errors"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -25,7 +22,8 @@ func (r reading) alreadyRead(label string, job ingest.Job) *store.Generation {
 	if job.Part != "" {
 		stored = cluster.PartFingerprint(g, job.Part)
 	}
-	if stored == "" || stored != job.Fingerprint() || r.mayReadOtherwise(g) || !isIntact(g) {
+	// The cure for a damaged case is to ingest its logs again.
+	if stored == "" || stored != job.Fingerprint() || r.mayReadOtherwise(g) || g.Check() != nil {
 		return nil
 	}
 	return g
@@ -49,19 +47,4 @@ func (r reading) mayReadOtherwise(g *store.Generation) bool {
 	// A member of an archive that has no date takes its year from the clock.
 	newYear := r.options.Year == 0 && len(g.Summary.AssumedYears) > 0 && g.Created.Year() != time.Now().UTC().Year()
 	return refused || local || newYear
-}
-
-// isIntact reports whether a generation's tables can be read, and its segments are there and
-// untouched. It matters because the cure for a damaged case is to ingest its logs again.
-func isIntact(g *store.Generation) bool {
-	for _, segment := range g.Segments {
-		info, err := os.Stat(filepath.Join(g.Dir, segment.FileName()))
-		if g.Location == nil && (err != nil || info.ModTime().After(g.Created)) {
-			return false
-		}
-	}
-	_, filesErr := g.Files()
-	_, profileErr := g.Profile()
-	_, catalogErr := g.Catalog()
-	return errors.Join(filesErr, profileErr, catalogErr) == nil
 }

@@ -1,7 +1,6 @@
 package tools
 
 import (
-	"encoding/json"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -52,7 +51,7 @@ func (r rereading) stored(name string) string {
 func (r rereading) editManifest(edit func(*store.Manifest)) {
 	manifest := must(r.box.store.Open("default", 0)).Manifest
 	edit(&manifest)
-	check(os.WriteFile(r.stored("manifest.json"), must(json.Marshal(manifest)), 0o600))
+	check(os.WriteFile(r.stored("manifest.json"), must(manifest.Encode()), 0o600))
 }
 
 func TestWhatMakesASourceBeReadAgain(t *testing.T) {

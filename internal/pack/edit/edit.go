@@ -14,7 +14,7 @@ import (
 
 const (
 	// A transaction takes the write lock as it begins, and waits for another import's batch.
-	settings = "?mode=rw&_txlock=immediate&_pragma=busy_timeout(60000)&_pragma=synchronous(NORMAL)&_pragma=cache_size(-65536)"
+	settings = "?mode=rw&_txlock=immediate&_pragma=busy_timeout(60000)&_pragma=synchronous(FULL)&_pragma=cache_size(-65536)"
 
 	// A record's body is its JSON. Its row in terms has its id, and size counts those terms.
 	schema = `
@@ -95,7 +95,7 @@ func (e *Editor) transact(ctx context.Context, work func(*sql.Tx) error) error {
 	}
 	if err := work(tx); err != nil {
 		_ = tx.Rollback() // err says what went wrong
-		return err
+		return e.Explain(err)
 	}
 	return tx.Commit()
 }

@@ -4,6 +4,7 @@
 package duck
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"fmt"
@@ -44,8 +45,10 @@ func New(generation *store.Generation, restriction query.Restriction, log *query
 
 // run logs and runs a statement, and calls read for each row.
 func (e *Engine) run(ctx context.Context, s *statement, text string, read func(*sql.Rows) error) error {
+	checked := make(chan error, 1) // DuckDB starts meanwhile.
+	go func() { checked <- e.generation.CheckFiles(s.files...) }()
 	db, err := database()
-	if err != nil {
+	if err = cmp.Or(<-checked, err); err != nil {
 		return err
 	}
 	e.log.Queries = append(e.log.Queries, s.withValues(text))
@@ -61,7 +64,7 @@ func (e *Engine) run(ctx context.Context, s *statement, text string, read func(*
 	} else if failure := s.scan.failure(); failure != nil {
 		err = failure
 	} else if err != nil {
-		return fmt.Errorf("cannot query case %q; if it is damaged or was just removed, ingest its logs again (%w)", e.generation.Label, err)
+		return cmp.Or(e.generation.CheckStored(), fmt.Errorf("cannot query case %q: %w", e.generation.Label, err))
 	}
 	if rows != nil {
 		defer rows.Close()

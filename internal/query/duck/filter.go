@@ -49,11 +49,15 @@ func readParquet(paths string) string {
 // segments names each file, so that a missing one is an error and not a smaller count.
 func (e *Engine) segments(s *statement, blocks blockList) string {
 	folder := s.text(globEscapes.Replace(e.generation.Dir + string(filepath.Separator)))
-	names := list(blocks, ", ", func(b segmentBlocks) string { return s.text(b.segment.FileName()) })
+	names := list(blocks, ", ", func(b segmentBlocks) string {
+		s.files = append(s.files, b.segment.FileName())
+		return s.text(b.segment.FileName())
+	})
 	return readParquet("[" + folder + " || name FOR name IN [" + names + "]]")
 }
 
 func (e *Engine) templateJoins(s *statement) string {
+	s.files = append(s.files, store.ShapeTable)
 	shapes := readParquet(s.text(globEscapes.Replace(e.generation.TablePath(store.ShapeTable))))
 	sql := "\nLEFT JOIN " + shapes + " AS shapes ON shapes.shape = entries.shape"
 	if e.generation.CrowdedShapes {

@@ -15,6 +15,8 @@ type statement struct {
 	values []any
 	// usesTemplates is set once the SQL names a template, which takes a join.
 	usesTemplates bool
+	// files are those of the generation that the SQL reads.
+	files []string
 	// namesBlocks is set when an offset counts on no other blocks being read.
 	namesBlocks bool
 	// scan is set once the SQL reads a store.Table, and field once it names one of that table's fields.
