@@ -43,6 +43,16 @@ func (r Report) Markdown() string {
 	return new(view.Doc).Add(view.Plain, out.String()).String()
 }
 
+// fencedQueries leaves any language but SQL unnamed, and without semicolons, which are no part of it.
+func fencedQueries(queries []string) string {
+	for _, query := range queries {
+		if !strings.HasPrefix(query, "SELECT ") && !strings.HasPrefix(query, "WITH ") {
+			return view.Fenced("", strings.Join(queries, "\n\n"))
+		}
+	}
+	return view.Fenced("sql", strings.Join(queries, ";\n\n")+";")
+}
+
 func (c Citation) appendix() string {
 	if c.Problem != "" {
 		return fmt.Sprintf("\n### %s\n\nThis record %s, and supports nothing.\n", c.ID, view.Literal(c.Problem))
@@ -66,7 +76,7 @@ func (c Citation) appendix() string {
 	}
 	text := fmt.Sprintf("\n### %s: %s\n%s", c.ID, view.Literal(c.Tool), view.Fenced("", about))
 	if len(e.Queries) > 0 {
-		text += "\nQueries:\n" + view.Fenced("sql", strings.Join(e.Queries, ";\n\n")+";")
+		text += "\nQueries:\n" + fencedQueries(e.Queries)
 	}
 	var result bytes.Buffer
 	_ = json.Indent(&result, e.Result, "", "  ") // A missing result stays empty.

@@ -19,6 +19,12 @@ func TestAReportMarksFaultsAndListsItsEvidence(t *testing.T) {
 	}
 }
 
+func TestLogsQLIsNotFencedAsSQL(t *testing.T) {
+	if got := fencedQueries([]string{"(*) | stats count()", "(*) | limit 1"}); !strings.Contains(got, "```\n(*) | stats count()\n\n(*) | limit 1\n```") {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestQuotedTextStaysText(t *testing.T) {
 	for text, want := range map[string]string{
 		"**bold**, `took <*> ms`, a < b [E-1]":   "**bold**, `took <*> ms`, a < b [E-1]",

@@ -102,7 +102,7 @@ func (f *attachFlags) request(location string) (r attach.Request, err error) {
 }
 
 func (a *app) attach(ctx context.Context, label string, survey attach.Surveyor, request attach.Request) error {
-	reply, err := a.toolbox.Attach(ctx, tools.Caller{Face: tools.Shell, Terminal: isTerminal(os.Stdout)}, label, survey, request)
+	reply, err := a.toolbox.Attach(ctx, tools.Caller{Face: tools.Shell, Terminal: isTerminal(os.Stdout), Flags: a.engine.shown()}, label, survey, request)
 	if err != nil {
 		return err
 	}

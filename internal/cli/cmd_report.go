@@ -49,7 +49,7 @@ func (a *app) writeReport(ctx context.Context, flags reportFlags) error {
 	if err != nil {
 		return err
 	}
-	reply, err := a.toolbox.Call(ctx, tools.Caller{Face: tools.Shell}, "case_report", args)
+	reply, err := a.toolbox.Call(ctx, tools.Caller{Face: tools.Shell, Flags: a.engine.shown()}, "case_report", args)
 	if err != nil {
 		return err
 	}

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"net/url"
 
 	"github.com/spf13/cobra"
 
@@ -27,6 +28,15 @@ func (f *engineFlags) apply(settings *config.Settings) error {
 		return fmt.Errorf("--engine-tenant %w", err)
 	}
 	return nil
+}
+
+// shown is args for a result, which holds no password.
+func (f *engineFlags) shown() []string {
+	masked := *f
+	if address, err := url.Parse(f.address); err == nil {
+		masked.address = address.Redacted()
+	}
+	return masked.args()
 }
 
 // args gives the same flags to another process.

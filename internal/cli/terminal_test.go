@@ -93,8 +93,8 @@ func TestNoCommandPrintsAControlCharacter(t *testing.T) {
 				cmd := exec.Command("kerf", slices.Concat(strings.Split(strings.NewReplacer("@", hostile, "SEARCH", search).Replace(line), " "), flags)...)
 				cmd.Dir, cmd.Env = dir, append(os.Environ(), "KERF_HOME="+filepath.Join(dir, "home"), "KERF_CONFIG_DIR="+dir, "OLLAMA_HOST="+model.URL)
 				out, err := cmd.CombinedOutput()
-				if t.Logf("%s: %v: %.300q", call, err, out); !utf8.Valid(out) || strings.ContainsFunc(string(out), commandsATerminal) {
-					t.Errorf("LEAK kerf %s prints %.2000q", call, out)
+				if !utf8.Valid(out) || strings.ContainsFunc(string(out), commandsATerminal) {
+					t.Errorf("kerf %s prints %.2000q", call, out)
 				}
 				if status := cmd.ProcessState.ExitCode(); mustFail && status == 0 || !mustFail && status == exitError {
 					t.Errorf("kerf %s: %v: %.500q", call, err, out)

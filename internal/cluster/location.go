@@ -1,11 +1,8 @@
 package cluster
 
 import (
-	"cmp"
-	"context"
 	"encoding/json"
 	"fmt"
-	"slices"
 	"strings"
 
 	"kerf/internal/logsql"
@@ -60,52 +57,4 @@ func (all parts) filter() string {
 func (c *Cluster) Source(g *store.Generation) (victoria.Source, error) {
 	all, err := partsOf(g)
 	return victoria.Stored(c.client, all.filter()), err
-}
-
-// A blockSource fetches one block at a time.
-type blockSource struct {
-	cluster *Cluster
-	parts   parts
-	rows    []store.Row
-}
-
-func (c *Cluster) openBlocks(g *store.Generation) (store.BlockSource, error) {
-	all, err := partsOf(g)
-	return &blockSource{cluster: c, parts: all}, err
-}
-
-func (s *blockSource) Close() {}
-
-func (s *blockSource) ReadBlock(ctx context.Context, number int32, visit func(*store.Row) bool) error {
-	holder := s.parts[0]
-	for _, p := range s.parts {
-		if p.FirstBlock <= number {
-			holder = p
-		}
-	}
-	ctx, cancel := context.WithTimeout(ctx, s.cluster.limits.request)
-	defer cancel()
-	s.rows = s.rows[:0]
-	query := fmt.Sprintf("%s %s:=%d | delete _time, _stream, _stream_id", parts{holder}.filter(), victoria.BlockField, number-holder.FirstBlock)
-	for fields, err := range s.cluster.client.Query(ctx, query) {
-		if err != nil {
-			return err
-		}
-		row, err := victoria.DecodeRow(fields)
-		if err != nil {
-			return err
-		}
-		row.Block = number
-		s.rows = append(s.rows, row)
-	}
-	if len(s.rows) == 0 {
-		return fmt.Errorf("%s no longer holds block %d of the case; ingest its logs again", s.cluster, number)
-	}
-	slices.SortFunc(s.rows, func(a, b store.Row) int { return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line)) })
-	for i := range s.rows {
-		if !visit(&s.rows[i]) {
-			break
-		}
-	}
-	return nil
 }

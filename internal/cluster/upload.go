@@ -22,6 +22,9 @@ const maxFailures = 300
 // An Upload is one ingest into the cluster. Nothing of it can be opened until Publish.
 type Upload struct {
 	*Cluster
+	// Words are those of which the manifest is to say which blocks lack them. They must be set before anything is written.
+	Words []string
+
 	label, id string
 	// part is empty for an ingest of the whole case.
 	part   string
@@ -32,6 +35,7 @@ type Upload struct {
 	failed   [][]int32
 	failures int
 	cut      map[string]cutEntries
+	absent   store.Absences
 }
 
 // A sentBlock is what the cluster should hold of a block.
@@ -58,7 +62,8 @@ func (c *Cluster) Begin(ctx context.Context, label, part string, draft *store.Dr
 	if err := past.admits(label, part); err != nil {
 		return nil, err
 	}
-	u := &Upload{Cluster: c, label: label, part: part, id: draft.ID(), stored: time.Now(), sent: map[int32]sentBlock{}, cut: map[string]cutEntries{}}
+	u := &Upload{Cluster: c, label: label, part: part, id: draft.ID(), stored: time.Now()}
+	u.sent, u.cut, u.absent = map[int32]sentBlock{}, map[string]cutEntries{}, store.Absences{}
 	return u, c.add(ctx, label, u.stored, record{Event: begun, ID: u.id})
 }
 
@@ -68,13 +73,13 @@ func (u *Upload) NewWriter(ctx context.Context) store.BlockWriter {
 	return &writer{ctx: ctx, upload: u}
 }
 
-// Complete adds to a manifest where the blocks are, and which entries were cut.
+// Complete adds to a manifest where the blocks are, which words they lack, and which entries were cut.
 func (u *Upload) Complete(manifest *store.Manifest) {
 	var blocks []store.Block
 	for _, number := range slices.Sorted(maps.Keys(u.sent)) {
 		blocks = append(blocks, u.sent[number].Block)
 	}
-	manifest.Segments, manifest.Location = store.SegmentsOf(blocks), u.parts().location()
+	manifest.Segments, manifest.Location, manifest.Absent = store.SegmentsOf(blocks), u.parts().location(), u.absent
 	for _, file := range slices.Sorted(maps.Keys(u.cut)) {
 		manifest.Coverage.Gaps = append(manifest.Coverage.Gaps, entry.Gap{File: file, Reason: fmt.Sprintf(
 			"%s over the engine's limit of 256 KiB and stored only in part, from line %d", view.Count(u.cut[file].count, "entry"), u.cut[file].firstLine)})
@@ -93,7 +98,7 @@ func (u *Upload) noteCut(file string, line int64) {
 }
 
 // send marks each attempt's rows with its number, since a request that failed may still have stored some.
-func (u *Upload) send(ctx context.Context, block sentBlock, rows []byte) error {
+func (u *Upload) send(ctx context.Context, block sentBlock, lacking []string, rows []byte) error {
 	err := u.retry(ctx, func(ctx context.Context, attempt int) error {
 		if attempt > 1 {
 			rows = bytes.ReplaceAll(rows, attemptMark(attempt-1), attemptMark(attempt))
@@ -110,6 +115,7 @@ func (u *Upload) send(ctx context.Context, block sentBlock, rows []byte) error {
 	u.mu.Lock()
 	defer u.mu.Unlock()
 	u.sent[block.Number] = block
+	u.absent.Note(block.Number, lacking...)
 	return nil
 }
 
@@ -136,6 +142,7 @@ type writer struct {
 	rows   []byte
 	block  sentBlock
 	period entry.Period
+	filter store.BlockFilter
 }
 
 func (w *writer) Append(block int32, file string, records []entry.Record, shapes []entry.Shape) error {
@@ -149,6 +156,7 @@ func (w *writer) Append(block int32, file string, records []entry.Record, shapes
 		w.block.lineSum += r.Line
 		w.block.Levels |= 1 << r.Level
 		w.period.Include(r.Time)
+		w.filter.Add(r)
 		var cut bool
 		if w.rows, cut = batch.AppendRow(w.rows, file, r, shapes[i]); cut {
 			w.upload.noteCut(file, r.Line)
@@ -162,7 +170,7 @@ func (w *writer) EndBlock() error {
 		return nil
 	}
 	w.block.Earliest, w.block.Latest = int64(w.period.First), int64(w.period.Last)
-	err := w.upload.send(w.ctx, w.block, w.rows)
+	err := w.upload.send(w.ctx, w.block, w.filter.EndBlock(w.upload.Words), w.rows)
 	w.rows, w.block, w.period = w.rows[:0], sentBlock{}, entry.Period{}
 	return err
 }

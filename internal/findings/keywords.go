@@ -1,6 +1,7 @@
 package findings
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"regexp/syntax"
@@ -24,6 +25,34 @@ func keywordsOf(source string) ([]string, error) {
 		return nil, fmt.Errorf("match `%s` is too vague: it must require %d fixed characters in a row", source, shortestKeyword)
 	}
 	return keywords, nil
+}
+
+// Words returns all that a search may ask of a block, for a store that cannot keep a whole filter.
+func (rs *Rules) Words() []string {
+	words := sieveWords(rs.all)
+	for _, r := range rs.all {
+		words = append(words, r.keywords()...)
+	}
+	return slices.Compact(slices.Sorted(slices.Values(words)))
+}
+
+func (r *Rule) keywords() (all []string) {
+	for _, p := range r.patterns {
+		all = append(all, p.keywords...)
+	}
+	return all
+}
+
+// sieveWords returns words of which every entry that one of the rules matches has one.
+// A keyword may span the ": " that joins a component to its message, so only its longest side counts.
+func sieveWords(rules []*Rule) (words []string) {
+	for _, r := range rules {
+		for _, k := range r.keywords() {
+			side := slices.MaxFunc(strings.Split(k, ":"), func(a, b string) int { return cmp.Compare(len(a), len(b)) })
+			words = append(words, strings.TrimPrefix(side, " "))
+		}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(words)))
 }
 
 func required(re *syntax.Regexp) (keywords []string) {

@@ -44,10 +44,8 @@ func (s *search) plan(wanted []*Rule, limit int) (blocks []int32, chosen map[*Ru
 // blocksFor returns the blocks that may hold one of a rule's keywords, and all for a rule that has none.
 func (s *search) blocksFor(r *Rule) (blocks []int32) {
 	var need gram.Need
-	for _, p := range r.patterns {
-		for _, k := range p.keywords {
-			need.Any = append(need.Any, gram.Need{Literal: k})
-		}
+	for _, k := range r.keywords() {
+		need.Any = append(need.Any, gram.Need{Literal: k})
 	}
 	for _, segment := range s.generation.Segments {
 		candidates := s.generation.Candidates(segment, need)
@@ -70,12 +68,13 @@ type sighting struct {
 // read tallies the chosen rules' entries. Blocks are decoded at once, and tallied in order.
 func (s *search) read(ctx context.Context, blocks []int32, chosen map[*Rule]bool) (tallies, error) {
 	found, watch := tallies{}, newWatch(s.all, chosen)
+	sieve := store.Sieve{Words: sieveWords(slices.Collect(maps.Keys(chosen))), Outlines: len(watch.rules) > 0}
 	sightings := make([][]sighting, runtime.GOMAXPROCS(0))
 	for batch := range slices.Chunk(blocks, len(sightings)) {
 		var group errgroup.Group
 		for i, number := range batch {
 			group.Go(func() (err error) {
-				sightings[i], err = s.readBlock(ctx, number, len(watch.rules) > 0, sightings[i][:0])
+				sightings[i], err = s.readBlock(ctx, number, sieve, sightings[i][:0])
 				return err
 			})
 		}
@@ -85,7 +84,7 @@ func (s *search) read(ctx context.Context, blocks []int32, chosen map[*Rule]bool
 		for _, block := range sightings[:len(batch)] {
 			for i := range block {
 				seen := &block[i]
-				watch.see(seen, found)
+				watch.see(seen)
 				for _, h := range seen.hits {
 					if chosen[h.rule] {
 						found.of(h).addEntry(h, seen.template, &seen.Example)
@@ -94,26 +93,65 @@ func (s *search) read(ctx context.Context, blocks []int32, chosen map[*Rule]bool
 			}
 		}
 	}
-	watch.endFile(found)
+	watch.endFile()
+	for _, o := range watch.odd {
+		if err := cmp.Or(s.fillOutline(ctx, &o.before), s.fillOutline(ctx, &o.after)); err != nil {
+			return nil, err
+		}
+		found.addOddity(&o)
+	}
 	return found, nil
 }
 
-// readBlock appends a block's entries that match a rule or, if all is set, every entry of a log.
-func (s *search) readBlock(ctx context.Context, number int32, all bool, dst []sighting) ([]sighting, error) {
-	err := s.generation.ScanBlock(ctx, number, func(e *entry.Entry) bool {
-		if e.TemplateID == entry.NoTemplate {
+// fillOutline reads the entry of which only the place and time may be known.
+func (s *search) fillOutline(ctx context.Context, outline *entry.Example) error {
+	if outline.Message != "" {
+		return nil
+	}
+	file, _ := store.FindFile(s.files, outline.File)
+	return s.generation.Sifted(store.Sieve{Line: outline.Line}).ScanFile(ctx, file, outline.Line, func(e *entry.Entry) bool {
+		if e.Line == outline.Line {
+			*outline = exampleOf(e)
+		}
+		return e.Line < outline.Line
+	})
+}
+
+// readBlock appends a block's entries that match a rule or, if the sieve asks for outlines, every entry of a log.
+func (s *search) readBlock(ctx context.Context, number int32, sieve store.Sieve, dst []sighting) ([]sighting, error) {
+	err := s.generation.Sifted(sieve).ScanBlock(ctx, number, func(e *entry.Entry) bool {
+		isOutline := e.Lines == 0
+		if e.TemplateID == entry.NoTemplate && !isOutline {
 			return true
 		}
-		seen := sighting{template: e.TemplateID, Example: entry.Example{
-			File: e.File, Line: e.Line, Time: e.Time, Level: e.Level,
-			Component: e.Component, Node: e.Node, Service: e.Service, Message: e.Message, Detail: e.Detail(),
-		}}
-		if seen.hits = s.matchEntry(&seen.Example); all || len(seen.hits) > 0 {
+		seen := sighting{template: e.TemplateID, Example: exampleOf(e)}
+		if !isOutline {
+			seen.hits = s.matchEntry(&seen.Example)
+		}
+		if sieve.Outlines || len(seen.hits) > 0 {
 			dst = append(dst, seen)
 		}
 		return true
 	})
+	slices.SortStableFunc(dst, func(a, b sighting) int { return s.compareFiles(a.File, b.File) })
 	return dst, err
+}
+
+// compareFiles orders a block's files alike wherever it is stored, and keeps together a file that spans blocks.
+func (s *search) compareFiles(a, b string) int {
+	if a == b {
+		return 0
+	}
+	first, _ := store.FindFile(s.files, a)
+	second, _ := store.FindFile(s.files, b)
+	return cmp.Or(cmp.Compare(first.FirstBlock, second.FirstBlock), cmp.Compare(first.LastBlock, second.LastBlock), cmp.Compare(a, b))
+}
+
+func exampleOf(e *entry.Entry) entry.Example {
+	return entry.Example{
+		File: e.File, Line: e.Line, Time: e.Time, Level: e.Level,
+		Component: e.Component, Node: e.Node, Service: e.Service, Message: e.Message, Detail: e.Detail(),
+	}
 }
 
 // matchEntry passes over debug entries, which quote settings and errors that were handled.

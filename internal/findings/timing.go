@@ -161,38 +161,50 @@ func (t *Timing) matchesSample(sample string) (bool, error) {
 type watch struct {
 	rules []*Rule
 	rhythm
+	odd []oddity
+}
+
+// An oddity is a leap that a rule found.
+type oddity struct {
+	leap
+	rule   *Rule
+	remark string
 }
 
 func newWatch(all []*Rule, chosen map[*Rule]bool) *watch {
 	return &watch{rules: slices.DeleteFunc(slices.Clone(all), func(r *Rule) bool { return r.Timing == nil || !chosen[r] })}
 }
 
-func (w *watch) see(s *sighting, found tallies) {
+func (w *watch) see(s *sighting) {
 	if len(w.rules) == 0 || s.Time == entry.NoTime {
 		return
 	}
 	if s.File != w.last.File {
-		w.endFile(found)
+		w.endFile()
 	}
 	w.rhythm.see(&s.Example)
 }
 
-func (w *watch) endFile(found tallies) {
+func (w *watch) endFile() {
 	for _, r := range w.rules {
 		odd, remarks := r.Timing.oddities(&w.rhythm)
 		for i, l := range odd {
-			h := hit{rule: r}
-			t := found.of(h)
-			t.addEntry(h, entry.NoTemplate, &l.before)
-			t.note(entry.NoTemplate, 0, Example{Example: l.after})
-			t.period.Include(l.after.Time)
-			// Logs that fall silent together are one episode.
-			run := t.moments[place{l.before.Node, l.before.File}]
-			run[len(run)-1].to = max(l.before.Time, l.after.Time)
-			if t.worst = entry.Unknown; len(t.remarks) < maxOddities {
-				t.remarks = append(t.remarks, path.Base(l.before.File)+" "+remarks[i])
-			}
+			w.odd = append(w.odd, oddity{l, r, remarks[i]})
 		}
 	}
 	w.rhythm = rhythm{}
+}
+
+func (ts tallies) addOddity(o *oddity) {
+	h := hit{rule: o.rule}
+	t := ts.of(h)
+	t.addEntry(h, entry.NoTemplate, &o.before)
+	t.note(entry.NoTemplate, 0, Example{Example: o.after})
+	t.period.Include(o.after.Time)
+	// Logs that fall silent together are one episode.
+	run := t.moments[place{o.before.Node, o.before.File}]
+	run[len(run)-1].to = max(o.before.Time, o.after.Time)
+	if t.worst = entry.Unknown; len(t.remarks) < maxOddities {
+		t.remarks = append(t.remarks, path.Base(o.before.File)+" "+o.remark)
+	}
 }

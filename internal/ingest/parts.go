@@ -85,6 +85,7 @@ func LoadPart(r io.Reader) (p Part, err error) {
 func Merge(parts []Part) (merged store.Contents, firstBlocks []int32, err error) {
 	miner, next := mine.New(), int32(0)
 	var blocks []store.Block
+	merged.Manifest.Absent = store.Absences{}
 	for _, part := range parts {
 		if err := miner.Merge(bytes.NewReader(part.Mined)); err != nil {
 			return store.Contents{}, nil, fmt.Errorf("part %q is damaged; ingest it again (%w)", part.Name, err)
@@ -100,6 +101,7 @@ func Merge(parts []Part) (merged store.Contents, firstBlocks []int32, err error)
 				blocks = append(blocks, block)
 			}
 		}
+		merged.Manifest.Absent.Merge(part.Manifest.Absent, first)
 		firstBlocks = append(firstBlocks, first)
 		part.describeIn(&merged.Manifest)
 	}

@@ -32,6 +32,9 @@ func (h *Host) readKernelLog(ctx context.Context, scanner *store.FileScanner, fi
 	isDmesg := strings.HasPrefix(base, "dmesg")
 	thisBoot := isDmesg && !strings.Contains(file.Name, "var/log/")
 	onlyKernel := isDmesg || strings.HasPrefix(base, "kern")
+	if !onlyKernel && !file.IsSmall() {
+		scanner = scanner.Sifted(store.Sieve{Words: []string{"kernel"}})
+	}
 	return scanner.Scan(ctx, file, 1, func(e *entry.Entry) bool {
 		if !onlyKernel && !strings.Contains(e.Text, "kernel") {
 			return true

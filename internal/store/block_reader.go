@@ -46,7 +46,7 @@ func (r *blockReader) read(ctx context.Context, number int32, visit func(*entry.
 	var e entry.Entry
 	var damage error
 	more := true
-	err := r.source.ReadBlock(ctx, number, func(row *Row) bool {
+	err := r.readRows(ctx, number, func(row *Row) bool {
 		if err := row.Entry(r.catalog, &e); err != nil {
 			damage = r.generation.Unreadable("entries", err)
 			return false

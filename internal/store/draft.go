@@ -17,6 +17,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"kerf/internal/entry"
+	"kerf/internal/store/gram"
 )
 
 const (
@@ -38,6 +39,11 @@ type Draft struct {
 
 	mu        sync.Mutex
 	checksums map[string]string
+
+	firstFilter struct {
+		name string
+		gram.Builder
+	}
 }
 
 // Contents is what a draft needs besides its segments.
@@ -109,7 +115,7 @@ func (d *Draft) Finish(c Contents) (*Generation, error) {
 	manifest := c.Manifest
 	manifest.Version, manifest.ID, manifest.Created = FormatVersion, cmp.Or(manifest.ID, d.id), cmp.Or(manifest.Created, time.Now().UTC())
 	manifest.CrowdedShapes, manifest.OverflowTemplate = c.Shapes.Crowded, c.Shapes.Overflow
-	if err := d.writeTables(c); err != nil {
+	if err := cmp.Or(d.writeTables(c), d.writeFirstFilter(manifest.Segments)); err != nil {
 		return nil, err
 	}
 	manifest.Checksums = maps.Clone(d.checksums)

@@ -21,12 +21,20 @@ type FileScanner struct {
 // NewFileScanner returns a scanner that is quickest for files in order of their first block.
 func (g *Generation) NewFileScanner() *FileScanner { return &FileScanner{generation: g} }
 
+// Sifted returns another scanner, of the generation as Generation.Sifted gives it.
+func (s *FileScanner) Sifted(sieve Sieve) *FileScanner {
+	return s.generation.Sifted(sieve).NewFileScanner()
+}
+
+// IsSmall reports whether a FileScanner reads the file with the others of its block.
+func (f File) IsSmall() bool { return f.FirstBlock == f.LastBlock && f.Bytes <= smallFileBytes }
+
 // Scan does as Generation.ScanFile.
 func (s *FileScanner) Scan(ctx context.Context, file File, fromLine int64, visit func(*entry.Entry) bool) error {
 	if file.Lines == 0 {
 		return ctx.Err()
 	}
-	if file.FirstBlock != file.LastBlock || file.Bytes > smallFileBytes {
+	if !file.IsSmall() {
 		return s.generation.ScanFile(ctx, file, fromLine, visit)
 	}
 	if s.held == nil || s.block != file.FirstBlock {

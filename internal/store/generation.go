@@ -32,6 +32,8 @@ type Generation struct {
 	opened fs.FileInfo
 	// checks holds, by name, the outcome of checking each file.
 	checks *sync.Map
+	// sieve is nil unless Sifted made the generation.
+	sieve *Sieve
 }
 
 func (s *Store) newGeneration(dir string, manifest Manifest) *Generation {
@@ -81,11 +83,11 @@ func (g *Generation) Unreadable(part string, err error) error {
 	return fmt.Errorf("case %q is damaged; ingest its logs again (%s: %w)", g.Label, part, err)
 }
 
-// Candidates returns the blocks of a segment that may meet need. Without a filter, that is all.
+// Candidates returns the blocks of a segment that may meet need. Without a filter, that is all but for what Absent rules out.
 func (g *Generation) Candidates(s Segment, need gram.Need) gram.BlockSet {
 	filter, err := os.Open(g.TablePath(s.Name + filterExtension))
 	if err != nil {
-		return gram.EveryBlock &^ s.emptyBlocks()
+		return g.Absent.candidates(s, need) &^ s.emptyBlocks()
 	}
 	defer filter.Close()
 	return gram.Search(filter, len(s.Blocks), need) &^ s.emptyBlocks()

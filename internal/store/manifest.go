@@ -47,6 +47,7 @@ type Manifest struct {
 	Checksums map[string]string `json:"checksums"`
 	// Location is nil when the entries are in the segments' files.
 	Location *Location `json:"location,omitempty"`
+	Absent   Absences  `json:"absent,omitempty"`
 
 	// CrowdedShapes and OverflowTemplate complete the shape table; see entry.ShapeMap.
 	CrowdedShapes    bool `json:"crowded_shapes,omitempty"`

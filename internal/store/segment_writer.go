@@ -187,9 +187,20 @@ func (w *SegmentWriter) endSegment() error {
 	return w.draft.writeFilter(w.segments[len(w.segments)-1], &w.filter)
 }
 
+// writeFilter holds back that of a first block alone, which may be the whole case.
 func (d *Draft) writeFilter(segment Segment, filter *gram.Builder) error {
-	if len(segment.Blocks) < 2 {
-		return nil // A filter could be larger than a lone block, and would save next to nothing.
+	if len(segment.Blocks) > 1 || segment.Blocks[0].Number > 0 {
+		return d.writeFile(segment.Name+filterExtension, filter.Write)
 	}
-	return d.writeFile(segment.Name+filterExtension, filter.Write)
+	d.firstFilter.name, d.firstFilter.Builder, *filter = segment.Name+filterExtension, *filter, gram.Builder{}
+	return nil
+}
+
+// writeFirstFilter spares a case of one block a filter, which could be larger than the block. In any
+// other case each block has one, so that no answer depends on how the blocks fell to the writers.
+func (d *Draft) writeFirstFilter(segments []Segment) error {
+	if d.firstFilter.name == "" || len(segments) < 2 {
+		return nil
+	}
+	return d.writeFile(d.firstFilter.name, d.firstFilter.Write)
 }

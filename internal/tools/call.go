@@ -61,7 +61,7 @@ const unbounded = math.MaxInt
 func newCall(t *Toolbox, caller Caller, tool Tool, args arguments) *call {
 	return &call{
 		Toolbox: t, caller: caller, tool: tool, args: args, began: time.Now(), maxBytes: unbounded,
-		envelope: Envelope{Tool: tool.Name, Filters: map[string]any{}},
+		envelope: Envelope{Tool: tool.Name, Filters: map[string]any{}, Flags: caller.Flags},
 	}
 }
 

@@ -30,11 +30,15 @@ func (r reading) publish(ctx context.Context, label string, job ingest.Job, draf
 		}
 		return g, draft.Publish(g, label)
 	}
+	rules, err := r.rules()
+	if err != nil {
+		return nil, err
+	}
 	upload, err := r.cluster.Begin(ctx, label, job.Part, draft)
 	if err != nil {
 		return nil, err
 	}
-	job.Destination = upload
+	job.Destination, upload.Words = upload, rules.Words()
 	if job.Part != "" {
 		part, err := ingest.RunPart(ctx, job)
 		if err := cmp.Or(r.caller.Upload.failure(), err); err != nil {

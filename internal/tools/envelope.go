@@ -23,6 +23,9 @@ type Envelope struct {
 	// Redacted is "identifiers" when those have pseudonyms.
 	Redacted string `json:"redacted,omitempty"`
 
+	// Flags are those that the suggested commands repeat.
+	Flags []string `json:"flags,omitempty"`
+
 	// Pending is set when there is no result yet, and Result says how far the case's ingest is.
 	Pending bool `json:"pending,omitempty"`
 

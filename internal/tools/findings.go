@@ -13,11 +13,11 @@ import (
 	"kerf/internal/view"
 )
 
-func (c *call) rules() (*findings.Rules, error) {
-	if c.settings.Dir == "" {
+func (t *Toolbox) rules() (*findings.Rules, error) {
+	if t.settings.Dir == "" {
 		return findings.Load("")
 	}
-	return findings.Load(filepath.Join(c.settings.Dir, "rules"))
+	return findings.Load(filepath.Join(t.settings.Dir, "rules"))
 }
 
 // quickFindings is for a digest, which may not wait for a large case to be read.

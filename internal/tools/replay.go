@@ -71,6 +71,7 @@ func (t *Toolbox) replay(ctx context.Context, record ledger.Record) (*Replay, er
 	if face == terminalFace {
 		caller = Caller{Face: Shell, Terminal: true}
 	}
+	caller.Flags = recorded.Flags
 	asRecorded := t.settings
 	asRecorded.Redact = recorded.Redacted
 	c := newCall(New(asRecorded).ForTeam(team), caller, tool, nil)

@@ -73,11 +73,15 @@ func (c *call) suggest(tool string, args arguments) string {
 		return value == "" || value == 0 || value == int64(0) ||
 			name == "label" && value == config.DefaultLabel && command.Operand != name
 	})
+	var flags []string
+	for _, word := range c.caller.Flags {
+		flags = append(flags, shellWord(word))
+	}
 	switch {
 	case c.caller.Face != Shell:
 		return tool + " " + string(args.json())
 	case !hasCommand:
-		return "kerf call " + tool + " --args " + shellescape.Quote(string(args.json()))
+		return strings.Join(append([]string{"kerf call", tool, "--args", shellescape.Quote(string(args.json()))}, flags...), " ")
 	}
 	words, last := []string{"kerf", command.Name}, []string{}
 	for _, name := range slices.Sorted(maps.Keys(args)) {
@@ -91,7 +95,7 @@ func (c *call) suggest(tool string, args arguments) string {
 			words = slices.Insert(words, 2, value)
 		}
 	}
-	return strings.Join(append(words, last...), " ")
+	return strings.Join(slices.Concat(words, flags, last), " ")
 }
 
 // shellWord quotes a value, on one line.

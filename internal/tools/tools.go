@@ -99,6 +99,8 @@ type Caller struct {
 	Upload *Upload
 	// Part, if set, makes what is ingested the part of that name of a case in a cluster.
 	Part string
+	// Flags chose the engine on the command line, so the commands that a result suggests need them too.
+	Flags []string
 	// Terminal is set when a person watches the output.
 	Terminal bool
 	// Now, if set, is where the windows of live tools end.

@@ -11,6 +11,7 @@ import (
 
 	"kerf/internal/entry"
 	"kerf/internal/logsql"
+	"kerf/internal/query/victoria"
 	"kerf/internal/store"
 )
 
@@ -48,13 +49,8 @@ func (s *Selection) extent(number int) (from, to time.Time, nextLine int64) {
 
 // readBlock visits a block's rows in order, each with its derived fields and its line.
 func (s *Selection) readBlock(ctx context.Context, number int, visit func(row logsql.Row, line int64) (more bool, err error)) error {
-	from, to, nextLine := s.extent(number)
-	query, derived := "("+s.Filter+") "+logsql.Between(from, to), s.derived()
-	for _, field := range slices.Sorted(maps.Keys(derived)) {
-		query += "\n" + derived[field]
-	}
 	line := s.blocks[number].FirstLine
-	for row, err := range s.client.Query(ctx, query+"\n| sort by (_time, "+tieField+")") {
+	for row, err := range s.client.Query(ctx, s.rowsOf(number)+s.derivedPipes()+"\n| sort by (_time, "+tieField+")") {
 		if err != nil {
 			return err
 		}
@@ -63,7 +59,25 @@ func (s *Selection) readBlock(ctx context.Context, number int, visit func(row lo
 		}
 		line++
 	}
-	if line < nextLine {
+	return s.checkHeld(number, line-s.blocks[number].FirstLine)
+}
+
+// rowsOf is the filter for a block's rows.
+func (s *Selection) rowsOf(number int) string {
+	from, to, _ := s.extent(number)
+	return "(" + s.Filter + ") " + logsql.Between(from, to)
+}
+
+func (s *Selection) derivedPipes() (pipes string) {
+	derived := s.derived()
+	for _, field := range slices.Sorted(maps.Keys(derived)) {
+		pipes += "\n" + derived[field]
+	}
+	return pipes
+}
+
+func (s *Selection) checkHeld(number int, rows int64) error {
+	if from, _, nextLine := s.extent(number); s.blocks[number].FirstLine+rows < nextLine {
 		return fmt.Errorf("%s has lost rows from %s on since they were attached, perhaps to its retention; attach them again", s.client, entry.TimeOf(from))
 	}
 	return nil
@@ -79,6 +93,35 @@ func (d decoder) ReadBlock(ctx context.Context, number int32, visit func(*store.
 		row.Block, row.Line = number, line
 		return err == nil && visit(&row), err
 	})
+}
+
+// SiftBlock implements store.Sifter. It always fetches the outlines, which show whether rows were lost.
+func (d decoder) SiftBlock(ctx context.Context, number int32, sieve store.Sieve, visit func(*store.Row) bool) error {
+	source, block := d.source(), d.rowsOf(int(number))
+	rows, err := source.Outlines(ctx, block+"\n| sort by (_time) rank as "+lineField)
+	if err = cmp.Or(err, d.checkHeld(int(number), int64(len(rows)))); err != nil {
+		return err
+	}
+	// Until the end, lines count from the block's start.
+	before := d.blocks[number].FirstLine - 1
+	sieve.Line = max(sieve.Line-before, 0)
+	ranked := block + "\n" + d.tiePipes() + "\n| sort by (_time, " + tieField + ") rank as " + lineField
+	// An escape or a colour code may hide a word that the parser brings out.
+	for from, err := range d.client.Query(ctx, ranked+source.Fields.SievePipes(sieve, `\`, "\x1b")+d.derivedPipes()) {
+		if err != nil {
+			return err
+		}
+		row, rowErr := d.row(from)
+		if row.Line, err = strconv.ParseInt(from[lineField], 10, 64); rowErr != nil || err != nil {
+			return cmp.Or(rowErr, err)
+		}
+		rows = append(rows, row)
+	}
+	for i := range rows {
+		rows[i].Block, rows[i].File, rows[i].Line = number, fileName, before+rows[i].Line
+	}
+	victoria.VisitInOrder(rows, visit)
+	return nil
 }
 
 // Close implements store.BlockSource.

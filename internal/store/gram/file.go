@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"hash/crc32"
 	"io"
+	"slices"
 )
 
 // A filter file is laid out slot by slot, so that a search reads a few rows of bits. A row has
@@ -42,6 +43,18 @@ func (b *Builder) Add(text []byte) {
 	b.scratch = b.current.add(text, b.scratch)
 }
 
+// MayHold is what Search would say of the current block.
+func (b *Builder) MayHold(literal string) bool {
+	return !slices.ContainsFunc(slotsOf(literal), func(slot uint32) bool { return b.current == nil || b.current[slot] == 0 })
+}
+
+// DropBlock forgets the current block, and starts the next.
+func (b *Builder) DropBlock() {
+	if b.current != nil {
+		clear(b.current[:])
+	}
+}
+
 // EndBlock ends the current block, to which text has been added, and starts the next.
 func (b *Builder) EndBlock() {
 	if b.blocks/8 == len(b.planes) {
@@ -52,7 +65,7 @@ func (b *Builder) EndBlock() {
 		set := binary.LittleEndian.Uint64(b.current[i:]) << bit
 		binary.LittleEndian.PutUint64(plane[i:], binary.LittleEndian.Uint64(plane[i:])|set)
 	}
-	clear(b.current[:])
+	b.DropBlock()
 	b.blocks++
 }
 
@@ -89,11 +102,20 @@ func Search(filter io.ReaderAt, blocks int, need Need) BlockSet {
 	size := rowSize(blocks)
 	page := make([]byte, pageRows*size+crc32.Size)
 	rows, sum := page[:pageRows*size], page[pageRows*size:]
-	return need.blocks(func(slot uint32) BlockSet {
+	having := func(slot uint32) BlockSet {
 		_, err := filter.ReadAt(page, int64(slot/pageRows)*int64(len(page)))
 		if err != nil || crc32.ChecksumIEEE(rows) != binary.LittleEndian.Uint32(sum) {
 			return EveryBlock
 		}
 		return BlockSet(padded(rows[int(slot%pageRows)*size:][:size]))
+	}
+	return need.Blocks(func(literal string) BlockSet {
+		left := EveryBlock
+		for _, slot := range slotsOf(literal) {
+			if left &= having(slot); left == 0 {
+				break
+			}
+		}
+		return left
 	})
 }

@@ -8,23 +8,21 @@ type Need struct {
 	All, Any []Need
 }
 
-// blocks returns the blocks that may meet the need, given those that have a slot set.
-func (n Need) blocks(having func(slot uint32) BlockSet) BlockSet {
-	left := EveryBlock
-	for _, slot := range slotsOf(n.Literal) {
-		if left &= having(slot); left == 0 {
-			return 0
-		}
+// Blocks returns the blocks that may meet the need, given those that may hold a literal, which may be empty.
+func (n Need) Blocks(holding func(literal string) BlockSet) BlockSet {
+	left := holding(n.Literal)
+	if left == 0 {
+		return 0
 	}
 	for _, part := range n.All {
-		left &= part.blocks(having)
+		left &= part.Blocks(holding)
 	}
 	if len(n.Any) == 0 {
 		return left
 	}
 	var either BlockSet
 	for _, choice := range n.Any {
-		either |= choice.blocks(having)
+		either |= choice.Blocks(holding)
 	}
 	return left & either
 }
