@@ -28,7 +28,7 @@ func TestTheDocsCommandsRun(t *testing.T) {
 		t.Run(filepath.Base(page), func(t *testing.T) {
 			t.Parallel()
 			script := files
-			for _, block := range shellBlock.FindAllStringSubmatch(readPage(t, "../../"+page), -1) {
+			for _, block := range shellBlock.FindAllStringSubmatch(readFile(t, "../../"+page), -1) {
 				script += block[1]
 			}
 			if script == files {
@@ -47,7 +47,7 @@ func TestTheDocsCommandsRun(t *testing.T) {
 // Every other command that a page shows must at least name a command, and flags, that exist.
 func TestTheDocsCommandsExist(t *testing.T) {
 	for _, page := range manual() {
-		for _, shown := range kerfCommand.FindAllStringSubmatch(readPage(t, page), -1) {
+		for _, shown := range kerfCommand.FindAllStringSubmatch(readFile(t, page), -1) {
 			words := shellWord.FindAllString(shown[1], -1)
 			cmd, rest, _ := new(app).rootCommand().Find(words)
 			// Cobra adds completion when it runs, and the ledger's signed texts begin with "kerf".
@@ -73,7 +73,7 @@ func manual() []string {
 	return append(pages, "../../README.md", "../../CONTRIBUTING.md", "../../skills/kerf/SKILL.md")
 }
 
-func readPage(t *testing.T, path string) string {
+func readFile(t *testing.T, path string) string {
 	t.Helper()
 	text, err := os.ReadFile(path)
 	if err != nil {

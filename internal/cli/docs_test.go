@@ -21,7 +21,7 @@ func TestTheDocsShowRealOutput(t *testing.T) {
 			if err := os.CopyFS(filepath.Join(dir, "examples"), os.DirFS("../../examples")); err != nil {
 				t.Fatal(err)
 			}
-			for _, block := range consoleBlock.FindAllStringSubmatch(readPage(t, page), -1) {
+			for _, block := range consoleBlock.FindAllStringSubmatch(readFile(t, page), -1) {
 				for _, step := range strings.Split("\n"+strings.TrimSuffix(block[1], "\n"), "\n$ ")[1:] {
 					command, shown, _ := strings.Cut(step+"\n", "\n")
 					runShown(t, dir, command, shown)

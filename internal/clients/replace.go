@@ -5,6 +5,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"kerf/internal/disk"
 )
 
 // replaceFile gives path new content in one step, so that a client never reads half a file.
@@ -14,27 +16,13 @@ func replaceFile(path, content string) error {
 	if err != nil {
 		return err
 	}
-	// Users put tokens in these files, so a new one is private.
-	mode := fs.FileMode(0o600)
-	if info, err := os.Stat(path); err == nil {
-		mode = info.Mode().Perm()
-	}
-	if mode&0o200 == 0 {
+	if info, err := os.Stat(path); err == nil && info.Mode().Perm()&0o200 == 0 {
 		return errors.New("it is read-only; make it writable and try again")
 	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		return err
 	}
-	draft, err := os.CreateTemp(filepath.Dir(path), filepath.Base(path)+".*.tmp")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(draft.Name())
-	_, err = draft.WriteString(content)
-	if err := errors.Join(err, draft.Chmod(mode), draft.Sync(), draft.Close()); err != nil {
-		return err
-	}
-	return os.Rename(draft.Name(), path)
+	return disk.WriteOutput(path, []byte(content))
 }
 
 // followLinks returns the file that path stands for, which need not exist yet.

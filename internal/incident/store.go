@@ -14,6 +14,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"kerf/internal/disk"
 	"kerf/internal/entry"
 	"kerf/internal/redact"
 )
@@ -26,7 +27,7 @@ const (
 	keptCount = 1000
 
 	idPrefix, extension = "I-", ".json"
-	lockFile, draftFile = "watch.lock", "draft"
+	lockFile            = "watch.lock"
 	fileMode, dirMode   = 0o600, 0o700
 )
 
@@ -149,14 +150,11 @@ func (w *Writer) New() *Incident {
 // Save masks an incident's secrets in place, and returns once it is on disk.
 func (w *Writer) Save(i *Incident) error {
 	redact.Value(i)
-	draft, err := os.OpenFile(filepath.Join(w.dir, draftFile), os.O_WRONLY|os.O_CREATE|os.O_TRUNC, fileMode)
+	text, err := json.Marshal(i)
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(json.NewEncoder(draft).Encode(i), draft.Sync(), draft.Close()); err != nil {
-		return err
-	}
-	if err := os.Rename(draft.Name(), w.path(i.ID)); err != nil {
+	if err := disk.Replace(w.path(i.ID), append(text, '\n')); err != nil {
 		return err
 	}
 	if dir, err := os.Open(w.dir); err == nil {
