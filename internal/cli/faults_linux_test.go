@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -18,10 +20,14 @@ type site struct {
 	home, dir string
 	// shell, if set, is run before each kerf, in the same process.
 	shell string
+	// model is where the doctor looks for one.
+	model string
 }
 
 func newSite(t *testing.T) *site {
-	return &site{T: t, home: filepath.Join(t.TempDir(), "home"), dir: t.TempDir()}
+	model := httptest.NewServer(http.NotFoundHandler())
+	t.Cleanup(model.Close)
+	return &site{T: t, model: model.URL, home: filepath.Join(t.TempDir(), "home"), dir: t.TempDir()}
 }
 
 func (s *site) check(err error) {
@@ -42,7 +48,7 @@ func (s *site) command(args ...string) *process {
 	if s.shell != "" {
 		p.Cmd = exec.CommandContext(s.Context(), "sh", append([]string{"-c", s.shell + `; exec kerf "$@"`, "sh"}, args...)...)
 	}
-	p.Env = append(os.Environ(), "KERF_HOME="+s.home, "KERF_CONFIG_DIR="+s.dir, "KERF_TIMEZONE=")
+	p.Env = append(os.Environ(), "KERF_HOME="+s.home, "KERF_CONFIG_DIR="+s.dir, "KERF_TIMEZONE=", "OLLAMA_HOST="+s.model)
 	p.Dir, p.Stdout, p.Stderr = s.dir, &p.out, &p.err
 	return p
 }

@@ -43,7 +43,7 @@ func TestWhatEveryReleaseStoredOpensWhole(t *testing.T) {
 				{"ledger show E-4", "too many clients"},
 				{"ledger replay E-3 --json", `"same":true`},
 				{"cases Shop", "checkout.log"},
-				{"lines --label Shop --generation 1 --around 76", "TestRefundRoundsDown"},
+				{"diff --label Shop --baseline-generation 1 --limit 100", "TestRefundRoundsDown"},
 				{"overview --label Shop", "741"},
 				{"findings --label Shop", "Connection pool exhausted"},
 				{"search jammed --label wide --json", `"total_matches":1,`},

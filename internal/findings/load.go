@@ -34,13 +34,15 @@ func newRules(all []*Rule) *Rules { return &Rules{all: all, index: newKeywordInd
 // Len is the number of rules.
 func (rs *Rules) Len() int { return len(rs.all) }
 
-var builtIn = sync.OnceValues(func() (ruleFolder, error) {
+var builtIn = sync.OnceValues(readBuiltIn)
+
+func readBuiltIn() (ruleFolder, error) {
 	folder, _ := fs.Sub(builtInFiles, "rules") // The name is valid.
 	return readFolder(folder, func(name string) (string, error) {
 		text, err := fs.ReadFile(folder, name)
 		return string(text), err
 	}, (*Rule).prepare)
-})
+}
 
 // Warm begins to read the built-in rules, so that Load need not wait for them.
 func Warm() { go builtIn() } //nolint:errcheck // Load returns the same error.

@@ -148,7 +148,7 @@ func TestALedgerThatCannotBeSignedOrReadTakesNoRecord(t *testing.T) {
 	} {
 		l := New(t.TempDir()).grow(2)
 		damage(l)
-		if err := l.Append(firing); !strings.Contains(fmt.Sprint(err), "move ledger.* elsewhere") {
+		if err := l.Append(firing); !strings.Contains(fmt.Sprint(err), "to start a new ledger") {
 			t.Errorf("%s: got %v", want, err)
 		}
 		if got := l.problems(t, Head{}); got != want {

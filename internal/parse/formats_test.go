@@ -31,7 +31,7 @@ func TestBuiltInFormatsReadTheirSamples(t *testing.T) {
 				t.Fatal(err)
 			}
 			f := &format{Name: strings.TrimSuffix(path.Base(name), ".yaml")}
-			if err := new(loader).decode(source, f); err != nil {
+			if err := decode(new(loader), string(source), f); err != nil {
 				t.Fatal(err)
 			}
 			if err := formats.check(f); err != nil {

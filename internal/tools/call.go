@@ -47,7 +47,7 @@ type call struct {
 	maxBytes int
 	// opened lists the generations that the call has read.
 	opened []pin
-	holds  holds
+	holds  *holds
 	// admit is viewOf within the call's context.
 	admit func(*store.Generation) (restrict.View, error)
 	// replaying is set when the call may read only the generations that are pinned.
@@ -60,7 +60,7 @@ const unbounded = math.MaxInt
 
 func newCall(t *Toolbox, caller Caller, tool Tool, args arguments) *call {
 	return &call{
-		Toolbox: t, caller: caller, tool: tool, args: args, began: time.Now(), maxBytes: unbounded,
+		Toolbox: t, caller: caller, tool: tool, args: args, began: time.Now(), maxBytes: unbounded, holds: new(holds),
 		envelope: Envelope{Tool: tool.Name, Filters: map[string]any{}, Flags: caller.Flags},
 	}
 }

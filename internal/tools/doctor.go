@@ -152,8 +152,8 @@ func (t *Toolbox) checkLedger(ctx context.Context) Finding {
 	remedy := "restore ledger.* in " + t.settings.Home + " from a backup, or move those files elsewhere to start a new ledger"
 	integrity, err := t.VerifyLedger(ctx, "")
 	switch {
-	case err != nil:
-		return Finding{"ledger", Failed, err.Error(), remedy}
+	case err != nil: // It has its own remedy, which for a full disk or a newer format is another.
+		return Finding{"ledger", Failed, disk.Advise(err, t.settings.Home).Error(), ""}
 	case !integrity.Intact:
 		problems := view.Count(len(integrity.Problems)+integrity.MoreProblems, "problem")
 		return Finding{"ledger", Failed, "broken, with " + problems + " that `kerf ledger verify` lists", remedy}

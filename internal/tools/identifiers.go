@@ -12,6 +12,7 @@ import (
 	"unicode"
 
 	"kerf/internal/digest"
+	"kerf/internal/disk"
 	"kerf/internal/entry"
 	"kerf/internal/query"
 	"kerf/internal/redact"
@@ -58,7 +59,7 @@ func (t *Toolbox) ConcealError(err error) error {
 	}
 	text := maskedError{err}.Error()
 	if _, failure := t.Conceal(&text, nil); failure != nil {
-		return failure
+		return disk.Advise(failure, t.settings.Home)
 	}
 	return concealedError{err, text}
 }

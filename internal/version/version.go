@@ -20,5 +20,5 @@ func Build() string {
 	if err != nil {
 		return Number
 	}
-	return fmt.Sprint(Number, info.Size(), info.ModTime().UnixNano())
+	return fmt.Sprintf("%s-%d-%d", Number, info.Size(), info.ModTime().UnixNano())
 }

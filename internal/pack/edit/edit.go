@@ -8,6 +8,9 @@ import (
 	"fmt"
 	"net/url"
 	"os"
+	"time"
+
+	"github.com/gofrs/flock"
 
 	"kerf/internal/pack"
 )
@@ -55,7 +58,7 @@ func Open(ctx context.Context, home string) (*Editor, error) {
 		return nil, err
 	}
 	if e.Pack, err = pack.Open(ctx, home); errors.Is(err, pack.ErrNoPack) {
-		if err = e.create(ctx); err == nil {
+		if err = e.create(ctx, path); err == nil {
 			e.Pack, err = pack.Open(ctx, home)
 		}
 	}
@@ -65,7 +68,13 @@ func Open(ctx context.Context, home string) (*Editor, error) {
 	return e, nil
 }
 
-func (e *Editor) create(ctx context.Context) error {
+func (e *Editor) create(ctx context.Context, path string) error {
+	// Of two that change the journal's mode at once, SQLite fails one without waiting.
+	turn := flock.New(path+".lock", flock.SetPermissions(0o600))
+	if _, err := turn.TryLockContext(ctx, 5*time.Millisecond); err != nil {
+		return err
+	}
+	defer turn.Close()
 	if _, err := e.db.ExecContext(ctx, "PRAGMA journal_mode = WAL"); err != nil {
 		return err
 	}
