@@ -83,11 +83,7 @@ func (c *call) open(label string, generation int) (openCase, error) {
 			return openCase{}, ingestingError{in}
 		}
 	}
-	open, err := c.openStored(label, generation)
-	if err == nil {
-		c.holds.take(open.Generation)
-	}
-	return open, err
+	return c.openStored(label, generation)
 }
 
 // adopt is the one door to a stored case: what comes through it holds only what the caller may see.

@@ -18,11 +18,11 @@ func (t *Toolbox) Export(ctx context.Context, label string, w io.Writer) (entry.
 	if err := c.enter(ctx); err != nil {
 		return entry.Coverage{}, err
 	}
+	defer func() { _ = c.holds.release() }() // For a return before the end.
 	generation, err := c.openStored(cmp.Or(label, config.DefaultLabel), 0)
 	if err != nil {
 		return entry.Coverage{}, err
 	}
-	defer generation.Hold()()
 	buffered := bufio.NewWriterSize(w, 256<<10)
 	encoder := NewJSONEncoder(buffered)
 	var writeErr error
@@ -35,7 +35,7 @@ func (t *Toolbox) Export(ctx context.Context, label string, w io.Writer) (entry.
 		writeErr = encoder.Encode(e)
 		return writeErr == nil
 	})
-	return generation.Coverage, cmp.Or(err, writeErr, generation.CheckStored(), t.pseudonyms.Sync(), buffered.Flush())
+	return generation.Coverage, cmp.Or(err, writeErr, c.holds.release(), t.pseudonyms.Sync(), buffered.Flush())
 }
 
 // Remove deletes a case. It is no tool, so that no model can call it. The note, if any, says what is left.

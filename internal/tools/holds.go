@@ -14,10 +14,28 @@ type holds struct {
 	releases []func()
 }
 
-func (h *holds) take(g *store.Generation) {
+// take reports false, and holds nothing, if the generation has already gone.
+func (h *holds) take(g *store.Generation) bool {
+	release := g.Hold()
+	if g.CheckStored() != nil {
+		release()
+		return false
+	}
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	h.held, h.releases = append(h.held, g), append(h.releases, g.Hold())
+	h.held, h.releases = append(h.held, g), append(h.releases, release)
+	return true
+}
+
+// open looks again if the generation goes between being found and being held.
+func (h *holds) open(from shelf, label string, generation int) (g *store.Generation, err error) {
+	const tries = 10
+	for range tries {
+		if g, err = from.Open(label, generation); err != nil || h.take(g) {
+			return g, err
+		}
+	}
+	return nil, g.CheckStored()
 }
 
 // release returns an error if a case was removed meanwhile, since what was read may then be of two.

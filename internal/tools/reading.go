@@ -105,16 +105,16 @@ func (r reading) into(ctx context.Context, label string, inputs []source.Input) 
 	}
 	defer draft.Close()
 	job.Part = r.caller.Part
-	if g = r.alreadyRead(label, job); g != nil {
-		if r.holds.take(g); g.CheckStored() == nil {
-			return g, true, r.learnNames(ctx, g)
-		}
+	if g = r.alreadyRead(label, job); g != nil && r.holds.take(g) {
+		return g, true, r.learnNames(ctx, g)
 	}
 	r.stage.Store(&stage{plan: job.Plan, upload: r.caller.Upload})
 	if g, err = r.publish(ctx, label, job, draft); err != nil {
 		return nil, false, err
 	}
-	r.holds.take(g)
+	if !r.holds.take(g) {
+		return nil, false, g.CheckStored()
+	}
 	return g, false, r.learnNames(ctx, g)
 }
 

@@ -37,7 +37,7 @@ func (t *Toolbox) viewOf(ctx context.Context, owner restrict.Owner, g *store.Gen
 
 // openStored gives a team the same error for a case in which it has nothing as for one that is not stored.
 func (c *call) openStored(label string, generation int) (openCase, error) {
-	open, err := c.adopt(c.shelf.Open(label, generation))
+	open, err := c.adopt(c.holds.open(c.shelf, label, generation))
 	if c.team == "" || !isAbsent(err) {
 		return open, err
 	}
