@@ -27,10 +27,11 @@ type witness struct {
 }
 
 func newWitness(t *testing.T, address string) *witness {
-	w, proxy := &witness{}, httputil.NewSingleHostReverseProxy(must(url.Parse(address)))
-	proxy.Director = func(r *http.Request) {
-		r.URL.Scheme, r.URL.Host = "http", strings.TrimPrefix(address, "http://")
-		r.Header.Del("Accept-Encoding")
+	w, proxy := &witness{}, &httputil.ReverseProxy{}
+	target := must(url.Parse(address))
+	proxy.Rewrite = func(r *httputil.ProxyRequest) {
+		r.SetURL(target)
+		r.Out.Header.Del("Accept-Encoding")
 	}
 	proxy.ModifyResponse = func(answer *http.Response) error {
 		body, err := io.ReadAll(answer.Body)
